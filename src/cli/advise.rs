@@ -1,0 +1,45 @@
+//! `dicewright advise`
+
+use dicewright::Situation;
+
+use super::{Failure, input, output, work};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    input: input::Args,
+
+    /// The faces showing, each by its number or a word: 1,2,2,5,6. One of the `plus` dice is
+    /// written like d8:7
+    #[arg(
+        long,
+        value_name = "FACES",
+        required = true,
+        value_delimiter = ',',
+        allow_hyphen_values = true
+    )]
+    hand: Vec<String>,
+
+    /// The abilities held besides the base ones: flip,reroll
+    #[arg(long, value_name = "ABILITIES", value_delimiter = ',')]
+    with: Vec<String>,
+
+    /// The number of defense dice still to come
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    defense: usize,
+
+    #[command(flatten)]
+    output: output::Args,
+
+    #[command(flatten)]
+    work: work::Args,
+}
+
+pub fn run(args: &Args) -> Result<(), Failure> {
+    let design = args.input.read()?;
+    let mut situation = Situation::default();
+    situation.hand.clone_from(&args.hand);
+    situation.abilities.clone_from(&args.with);
+    situation.defense = args.defense;
+    args.output.print(&args.work.perform(|options| design.advise(&situation, &options))?)
+}

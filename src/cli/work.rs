@@ -1,0 +1,95 @@
+//! Running the library: its threads, its memory, and the progress bar.
+
+use std::io::{IsTerminal, stderr};
+use std::num::NonZero;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::time::Duration;
+
+use dicewright::{Error, Options, Progress, Table};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Failure;
+
+#[derive(clap::Args)]
+#[group(id = "work")]
+pub struct Args {
+    /// How many threads to use [default: all cores]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(1..))]
+    threads: Option<u32>,
+
+    /// Refuse exact work that needs more memory than this: 500M, 8G [default: 2G]
+    #[arg(long, value_name = "SIZE", allow_negative_numbers = true, value_parser = parse_size)]
+    max_memory: Option<u64>,
+
+    /// Show no progress bar
+    #[arg(long, short)]
+    quiet: bool,
+}
+
+impl Args {
+    pub fn perform(
+        &self,
+        work: impl FnOnce(Options) -> Result<Table, Error> + Send,
+    ) -> Result<Table, Failure> {
+        let mut options = Options::default();
+        options.max_memory = self.max_memory.unwrap_or(options.max_memory);
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        // Far more threads than cores only get in each other's way.
+        let threads =
+            self.threads.map_or_else(cores, |threads| (threads as usize).min(16.max(cores())));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+        let pool = pool.map_err(|cause| {
+            Failure::new(format_args!("can't start {threads} threads: {cause}"))
+        })?;
+
+        let (running, finished) = channel::<()>();
+        let progress = options.progress.clone();
+        std::thread::scope(|scope| {
+            if !self.quiet && stderr().is_terminal() {
+                scope.spawn(move || show_progress(&progress, &finished));
+            }
+            let _running = running;
+            Ok(pool.install(|| work(options))?)
+        })
+    }
+}
+
+/// Draws a bar from half a second on, until the other end of `finished` is dropped.
+fn show_progress(progress: &Progress, finished: &Receiver<()>) {
+    const TICKS: u64 = 1000;
+    let goes_on = |millis| {
+        finished.recv_timeout(Duration::from_millis(millis)) == Err(RecvTimeoutError::Timeout)
+    };
+    if !goes_on(500) {
+        return;
+    }
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left")
+        .expect("the template is valid");
+    let bar = ProgressBar::new(TICKS).with_style(style);
+    let tick = || (progress.fraction() * TICKS as f64) as u64;
+    bar.set_position(tick());
+    bar.reset_eta();
+    while goes_on(100) {
+        bar.set_position(tick());
+    }
+    bar.finish_and_clear();
+}
+
+/// Bytes, with an optional K, M, G or T, each 1,024 times the last.
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let text = text.to_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit = unit.strip_suffix("IB").or(unit.strip_suffix('B')).unwrap_or(unit);
+    let power = ["", "K", "M", "G", "T"].iter().position(|known| *known == unit);
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(power)
+        .map(|(number, power)| number * 1024_f64.powi(power as i32));
+    bytes
+        .filter(|&bytes| bytes >= 1.0)
+        .map(|bytes| bytes as u64)
+        .ok_or("write a size such as 500M or 2G")
+}

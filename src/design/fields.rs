@@ -1,0 +1,236 @@
+//! Typed reading of the parsed tree, with a message for every way that a value can be wrong.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+use super::tree::{Node, Value};
+use crate::error::{Problem, Result, grouped};
+
+impl Node {
+    /// A problem with this value.
+    pub fn problem(&self, message: impl Into<String>) -> Problem {
+        Problem::at(&self.place, message)
+    }
+
+    /// A problem with the key that this value stands under.
+    pub fn key_problem(&self, message: impl Into<String>) -> Problem {
+        Problem::at(&self.key_place, message)
+    }
+
+    pub fn mismatch(&self, wanted: &str) -> Problem {
+        let found = match &self.value {
+            Value::Text(text) => format!("the text \"{text}\""),
+            Value::Integer(number) => format!("the number {number}"),
+            Value::Decimal(Some(_)) => "a decimal".to_owned(),
+            Value::Decimal(None) => "an endless or overlong number".to_owned(),
+            Value::Flag(flag) => format!("`{flag}`"),
+            Value::Date => "a date".to_owned(),
+            Value::List(_) => "a list".to_owned(),
+            Value::Table(_) => "a table".to_owned(),
+        };
+        self.problem(format!("`{}` can't be {found}", self.key)).help(format!("write {wanted}"))
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        match &self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.mismatch("text, in quotes")),
+        }
+    }
+
+    pub fn flag(&self) -> Result<bool> {
+        match self.value {
+            Value::Flag(flag) => Ok(flag),
+            _ => Err(self.mismatch("`true` or `false`, without quotes")),
+        }
+    }
+
+    pub fn integer(&self) -> Result<i64> {
+        self.within(i64::MIN..=i64::MAX)
+    }
+
+    /// A whole number in `range`.
+    pub fn within<T>(&self, range: RangeInclusive<T>) -> Result<T>
+    where
+        T: for<'a> TryFrom<&'a IBig> + PartialOrd + Display,
+    {
+        let Value::Integer(number) = &self.value else {
+            return Err(self.mismatch("a whole number, without quotes"));
+        };
+        T::try_from(number).ok().filter(|number| range.contains(number)).ok_or_else(|| {
+            let (low, high) = (grouped(range.start()), grouped(range.end()));
+            self.mismatch(&format!("a number from {low} to {high}"))
+        })
+    }
+
+    /// A whole or decimal number.
+    pub fn number(&self) -> Result<RBig> {
+        match &self.value {
+            Value::Integer(number) => Ok(number.clone().into()),
+            Value::Decimal(Some(number)) => Ok(number.clone()),
+            _ => Err(self.mismatch("a number, such as `2` or `1.5`")),
+        }
+    }
+
+    /// One of `choices`, in any letter case.
+    pub fn keyword<T: Clone>(&self, choices: &[(&str, T)]) -> Result<T> {
+        let names = || choices.iter().map(|&(name, _)| name);
+        let Value::Text(word) = &self.value else {
+            return Err(self.mismatch("a word").suggest("", names()));
+        };
+        let found = choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(word.trim()));
+        found.map(|(_, choice)| choice.clone()).ok_or_else(|| {
+            self.problem(format!("`{}` can't be \"{word}\"", self.key)).suggest(word, names())
+        })
+    }
+
+    /// The items of a list. A single value stands for a list of one.
+    pub fn items(&self) -> &[Node] {
+        match &self.value {
+            Value::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    /// As [`Self::items`], for a list that means nothing when empty.
+    pub fn some_items(&self, example: &str) -> Result<&[Node]> {
+        if self.items().is_empty() {
+            let help = format!("list at least one entry, as in `{} = {example}`", self.key);
+            return Err(self.problem(format!("`{}` is empty", self.key)).help(help));
+        }
+        Ok(self.items())
+    }
+
+    /// The entries of a table whose keys are names that the designer chose, in file order.
+    pub fn named(&self) -> Result<&[Node]> {
+        let Value::Table(entries) = &self.value else {
+            return Err(self.mismatch(&format!("a `[{}]` section", self.key)));
+        };
+        match entries.iter().find(|entry| entry.key.trim().is_empty()) {
+            Some(blank) => Err(blank.key_problem("this name is blank").help("give it a name")),
+            None => Ok(entries),
+        }
+    }
+
+    /// Numbers of dice: `5`, `[3, 5]` or `"3..10"`. Sorted, without repeats.
+    pub fn dice_range(&self, most: usize) -> Result<Vec<usize>> {
+        let mut counts = Vec::new();
+        for item in self.some_items("[3, 5]")? {
+            let (low, high) = item.range_ends()?;
+            if low > high {
+                return Err(item
+                    .problem(format!("the range {low}..{high} runs backward"))
+                    .help(format!("write \"{high}..{low}\"")));
+            }
+            if low < IBig::ZERO {
+                return Err(item
+                    .problem("a number of dice can't be negative")
+                    .help("start at 0 or more"));
+            }
+            match (usize::try_from(&low), usize::try_from(&high)) {
+                (Ok(low), Ok(high)) if high <= most => counts.extend(low..=high),
+                _ => {
+                    return Err(item
+                        .problem(format!("{high} dice are too many: a pool has up to {most} dice"))
+                        .help(format!("write {most} or fewer")));
+                }
+            }
+            counts.sort_unstable();
+            counts.dedup();
+        }
+        Ok(counts)
+    }
+
+    fn range_ends(&self) -> Result<(IBig, IBig)> {
+        let ends = match &self.value {
+            Value::Integer(number) => Some((number.clone(), number.clone())),
+            Value::Text(text) => {
+                let (low, high) = text.split_once("..").unwrap_or((text, text));
+                let end = |text: &str| text.trim().parse::<i128>().ok().map(IBig::from);
+                end(low).zip(end(high))
+            }
+            _ => None,
+        };
+        ends.ok_or_else(|| self.mismatch("a range: `5`, `[3, 5]` or `\"3..10\"`"))
+    }
+}
+
+/// A table with a fixed set of keys.
+pub(crate) struct Fields<'a> {
+    pub node: &'a Node,
+    /// What messages call it: "the pattern `pair`".
+    pub name: String,
+    entries: &'a [Node],
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(node: &'a Node, name: impl Into<String>, keys: &[&str]) -> Result<Self> {
+        if !matches!(node.value, Value::Table(_)) {
+            return Err(node.mismatch(&format!("a table, as in `{{ {} = … }}`", keys[0])));
+        }
+        let fields = Self::unchecked(node, name)?;
+        fields.allow(keys)?;
+        Ok(fields)
+    }
+
+    /// For a table whose keys aren't known until one of them is read.
+    pub fn unchecked(node: &'a Node, name: impl Into<String>) -> Result<Self> {
+        Ok(Self { node, name: name.into(), entries: node.named()? })
+    }
+
+    /// Fails on any key but these.
+    pub fn allow(&self, keys: &[&str]) -> Result<()> {
+        match self.entries.iter().find(|entry| !keys.contains(&entry.key.as_str())) {
+            Some(entry) => Err(self.unknown(entry).suggest(&entry.key, keys.iter().copied())),
+            None => Ok(()),
+        }
+    }
+
+    fn unknown(&self, entry: &Node) -> Problem {
+        entry.key_problem(format!("unknown key `{}` in {}", entry.key, self.name))
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
+        self.entries.iter().find(|entry| entry.key == key)
+    }
+
+    pub fn require(&self, key: &str, example: &str) -> Result<&'a Node> {
+        self.get(key).ok_or_else(|| {
+            let slip =
+                |entry: &&Node| strsim::damerau_levenshtein(&entry.key.to_lowercase(), key) <= 1;
+            match self.entries.iter().find(slip) {
+                Some(entry) => self.unknown(entry).suggest(&entry.key, [key]),
+                None => self
+                    .node
+                    .key_problem(format!("{} has no `{key}`", self.name))
+                    .help(format!("add `{key} = {example}`")),
+            }
+        })
+    }
+
+    /// Reads an optional key.
+    pub fn read<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&'a Node) -> Result<T>,
+    ) -> Result<Option<T>> {
+        self.get(key).map(read).transpose()
+    }
+
+    pub fn keyword<T: Clone>(&self, key: &str, choices: &[(&str, T)]) -> Result<Option<T>> {
+        self.read(key, |node| node.keyword(choices))
+    }
+
+    /// The entries of an optional section of named things.
+    pub fn named(&self, key: &str) -> Result<&'a [Node]> {
+        Ok(self.read(key, Node::named)?.unwrap_or_default())
+    }
+
+    /// An optional section with fixed keys.
+    pub fn section(&self, key: &str, keys: &[&str]) -> Result<Option<Fields<'a>>> {
+        self.read(key, |node| Fields::new(node, format!("`[{key}]`"), keys))
+    }
+}

@@ -1,0 +1,54 @@
+//! The texts that a design came from, kept so that messages can quote them.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use crate::Error;
+use crate::error::Problem;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Sources {
+    named: Vec<(String, String)>,
+}
+
+impl Sources {
+    /// Returns the number by which places refer to this text.
+    pub fn add(&mut self, name: &str, text: &str) -> usize {
+        self.named.push((name.to_owned(), text.to_owned()));
+        self.named.len() - 1
+    }
+
+    pub fn error(&self, problem: &Problem) -> Error {
+        Error { text: self.render(Level::ERROR, problem) }
+    }
+
+    pub fn warnings(&self, problems: &[Problem]) -> Vec<String> {
+        const SHOWN: usize = 20;
+        let rest = (problems.len() > SHOWN)
+            .then(|| Problem::new(format!("{} more warnings", problems.len() - SHOWN)));
+        let shown = problems.iter().take(SHOWN).chain(&rest);
+        shown.map(|problem| self.render(Level::WARNING, problem)).collect()
+    }
+
+    fn render(&self, level: Level, problem: &Problem) -> String {
+        let mut group = Group::with_title(level.primary_title(printable(&problem.message)));
+        if let Some(place) = &problem.place {
+            let (name, text) = &self.named[place.source];
+            let span =
+                text.floor_char_boundary(place.span.start)..text.ceil_char_boundary(place.span.end);
+            let mark = AnnotationKind::Primary.span(span);
+            group = group.element(Snippet::source(text).path(name).annotation(mark));
+        }
+        if let Some(help) = &problem.help {
+            group = group.element(Level::HELP.message(printable(help)));
+        }
+        Renderer::plain().render(&[group])
+    }
+}
+
+/// Messages quote users' text, which must neither steer the terminal nor flood it.
+fn printable(message: &str) -> String {
+    const LONGEST: usize = 600;
+    let cut = message.floor_char_boundary(LONGEST);
+    let more = if cut < message.len() { "…" } else { "" };
+    format!("{}{more}", message[..cut].replace(char::is_control, "\u{fffd}"))
+}

@@ -1,0 +1,96 @@
+//! A design as parsed: TOML values in file order, each with its place.
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Place, Problem, Result};
+use crate::exact::rounding::parse_decimal;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node {
+    /// The key that this value, or the list that holds it, stands under.
+    pub key: String,
+    pub key_place: Place,
+    pub place: Place,
+    pub value: Value,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Value {
+    Text(String),
+    Integer(IBig),
+    /// Exactly as written, never through a float. `None` for `inf`, `nan` and the like.
+    Decimal(Option<RBig>),
+    Flag(bool),
+    Date,
+    List(Vec<Node>),
+    Table(Vec<Node>),
+}
+
+pub(super) fn parse_document(source: usize, text: &str) -> Result<Node> {
+    let table = DeTable::parse(text).map_err(|error| syntax_problem(&error, source, text))?;
+    let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+    Ok(convert(&root, "", &Place { source, span: 0..0 }, 0))
+}
+
+/// Parses one TOML value, which starts at `offset` in the source of `key_place`.
+pub(super) fn parse_value(text: &str, key: &str, key_place: &Place, offset: usize) -> Option<Node> {
+    DeValue::parse(text).ok().map(|value| convert(&value, key, key_place, offset))
+}
+
+fn convert(value: &Spanned<DeValue>, key: &str, key_place: &Place, offset: usize) -> Node {
+    let place = |span: std::ops::Range<usize>| Place {
+        source: key_place.source,
+        span: span.start + offset..span.end + offset,
+    };
+    let converted = match value.get_ref() {
+        DeValue::String(text) => Value::Text(text.to_string()),
+        DeValue::Integer(digits) if digits.as_str().len() <= 100 => {
+            IBig::from_str_radix(digits.as_str(), digits.radix())
+                .map_or(Value::Decimal(None), Value::Integer)
+        }
+        DeValue::Integer(_) => Value::Decimal(None),
+        DeValue::Float(digits) => Value::Decimal(parse_decimal(digits.as_str())),
+        DeValue::Boolean(flag) => Value::Flag(*flag),
+        DeValue::Datetime(_) => Value::Date,
+        DeValue::Array(items) => {
+            Value::List(items.iter().map(|item| convert(item, key, key_place, offset)).collect())
+        }
+        DeValue::Table(table) => {
+            let mut entries: Vec<Node> = table
+                .iter()
+                .map(|(key, value)| convert(value, key.get_ref(), &place(key.span()), offset))
+                .collect();
+            entries.sort_by_key(|entry| entry.key_place.span.start);
+            Value::Table(entries)
+        }
+    };
+    Node {
+        key: key.to_owned(),
+        key_place: key_place.clone(),
+        place: place(value.span()),
+        value: converted,
+    }
+}
+
+fn syntax_problem(error: &toml::de::Error, source: usize, text: &str) -> Problem {
+    let span = error.span().unwrap_or(0..0);
+    let at = text.floor_char_boundary(span.start);
+    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = text[start..].split(['\n', '#']).next().unwrap_or_default();
+    let help = if line.contains(['“', '”', '‘', '’']) {
+        "write straight quotes (\") in place of curly ones"
+    } else if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) {
+        "this line has a no-break space or another special one: type a plain space"
+    } else if error.message().contains("duplicate") {
+        "give each key once: remove or rename one of the two"
+    } else if line.contains("..") && !line.contains('"') {
+        "a range goes in quotes, as in `sizes = \"3..10\"`"
+    } else {
+        "a line is `key = value` or `[section]`, and words go in quotes, as in `die = \"d6\"`"
+    };
+    let message = format!("this isn't valid TOML: {}", error.message().replace('\n', "; "));
+    Problem::at(&Place { source, span }, message).help(help)
+}

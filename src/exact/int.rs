@@ -1,0 +1,260 @@
+//! The integers that tables are held in.
+
+use std::hash::Hash;
+use std::ops::{AddAssign, SubAssign};
+
+use dashu_base::BitTest;
+use dashu_int::{IBig, UBig};
+
+/// A signed integer of some width. Callers pick one with [`Width::holding`].
+pub(crate) trait Int:
+    Clone
+    + Ord
+    + Hash
+    + Send
+    + Sync
+    + From<i32>
+    + Into<IBig>
+    + for<'a> AddAssign<&'a Self>
+    + for<'a> SubAssign<&'a Self>
+{
+    const ZERO: Self;
+
+    fn from_big(value: &IBig) -> Self;
+    fn times(&self, other: &Self) -> Self;
+    /// Division that the caller knows to leave no remainder.
+    fn over(&self, other: &Self) -> Self;
+    fn approximate(&self) -> f64;
+    /// Makes this the greater of the two.
+    fn raise(&mut self, other: &Self);
+    /// Makes this the lesser of the two.
+    fn lower(&mut self, other: &Self);
+    /// The sum of products, which may be wider than `Self`.
+    fn dot(values: &[Self], weights: &[u32]) -> IBig;
+
+    /// Divides each by a die's sides, which the caller knows to leave no remainder.
+    fn divide_all(values: &mut [Self], sides: u32) {
+        let sides = Self::from(sides as i32);
+        values.iter_mut().for_each(|value| *value = value.over(&sides));
+    }
+}
+
+macro_rules! machine_int {
+    ($int:ty, $dot:item) => {
+        impl Int for $int {
+            const ZERO: Self = 0;
+
+            fn from_big(value: &IBig) -> Self {
+                Self::try_from(value).expect("the width was chosen to hold every value")
+            }
+
+            #[inline]
+            fn times(&self, other: &Self) -> Self {
+                self * other
+            }
+
+            #[inline]
+            fn over(&self, other: &Self) -> Self {
+                debug_assert_eq!(self % other, 0);
+                self / other
+            }
+
+            #[inline]
+            fn approximate(&self) -> f64 {
+                *self as f64
+            }
+
+            #[inline]
+            fn raise(&mut self, other: &Self) {
+                *self = (*self).max(*other);
+            }
+
+            #[inline]
+            fn lower(&mut self, other: &Self) {
+                *self = (*self).min(*other);
+            }
+
+            $dot
+        }
+    };
+}
+
+// Tables have fewer than 2³² entries, so 2³² products of 64 by 32 bits fit the 128-bit sums.
+machine_int!(
+    i32,
+    fn dot(values: &[Self], weights: &[u32]) -> IBig {
+        let products = values.iter().zip(weights).map(|(&v, &w)| i64::from(v) * i64::from(w));
+        products.map(i128::from).sum::<i128>().into()
+    }
+);
+machine_int!(
+    i64,
+    fn dot(values: &[Self], weights: &[u32]) -> IBig {
+        values
+            .iter()
+            .zip(weights)
+            .map(|(&v, &w)| i128::from(v) * i128::from(w))
+            .sum::<i128>()
+            .into()
+    }
+);
+machine_int!(
+    i128,
+    fn dot(values: &[Self], weights: &[u32]) -> IBig {
+        let (mut high, mut low) = (0_i128, 0_u128);
+        for (&value, &weight) in values.iter().zip(weights) {
+            high += (value >> 64) * i128::from(weight);
+            low += u128::from(value as u64) * u128::from(weight);
+        }
+        (IBig::from(high) << 64) + low
+    }
+);
+
+impl Int for IBig {
+    const ZERO: Self = IBig::ZERO;
+
+    fn from_big(value: &IBig) -> Self {
+        value.clone()
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        debug_assert!((self % other).is_zero());
+        self / other
+    }
+
+    fn approximate(&self) -> f64 {
+        self.to_f64().value()
+    }
+
+    fn raise(&mut self, other: &Self) {
+        if other > self {
+            self.clone_from(other);
+        }
+    }
+
+    fn lower(&mut self, other: &Self) {
+        if other < self {
+            self.clone_from(other);
+        }
+    }
+
+    fn dot(values: &[Self], weights: &[u32]) -> IBig {
+        values.iter().zip(weights).map(|(value, &weight)| value * weight).sum()
+    }
+}
+
+/// The narrowest integer that holds a bound, with either sign.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Width {
+    I32,
+    I64,
+    I128,
+    Big { bits: usize },
+}
+
+impl Width {
+    pub fn holding(bound: &UBig) -> Self {
+        match bound.bit_len() {
+            0..=31 => Self::I32,
+            32..=63 => Self::I64,
+            64..=127 => Self::I128,
+            bits => Self::Big { bits },
+        }
+    }
+
+    /// The memory that one number takes.
+    pub fn bytes(self) -> f64 {
+        match self {
+            Self::I32 => 4.0,
+            Self::I64 => 8.0,
+            Self::I128 => 16.0,
+            Self::Big { bits } => 56.0 + bits as f64 / 8.0,
+        }
+    }
+
+    /// How many machine steps one operation takes, roughly.
+    pub fn effort(self) -> f64 {
+        match self {
+            Self::I32 | Self::I64 => 1.0,
+            Self::I128 => 2.0,
+            Self::Big { bits } => 12.0 + bits as f64 / 32.0,
+        }
+    }
+}
+
+/// Evaluates `$body` with the type `$N` standing for the integer of a [`Width`].
+macro_rules! with_width {
+    ($width:expr, $N:ident => $body:expr) => {
+        match $width {
+            $crate::exact::Width::I32 => {
+                type $N = i32;
+                $body
+            }
+            $crate::exact::Width::I64 => {
+                type $N = i64;
+                $body
+            }
+            $crate::exact::Width::I128 => {
+                type $N = i128;
+                $body
+            }
+            $crate::exact::Width::Big { .. } => {
+                type $N = dashu_int::IBig;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_width;
+
+/// The number of ways to pick `k` of `n`.
+pub(crate) fn binomial(n: usize, k: usize) -> UBig {
+    if k > n {
+        return UBig::ZERO;
+    }
+    (0..k.min(n - k)).fold(UBig::ONE, |ways, i| ways * (n - i) / (i + 1))
+}
+
+/// `pascal(n, k)[i][j]` is the number of ways to pick `j ≤ k` of `i ≤ n`.
+pub(crate) fn pascal<N: Int>(n: usize, k: usize) -> Vec<Vec<N>> {
+    let mut row = vec![N::ZERO; k + 1];
+    row[0] = N::from(1);
+    let mut rows = vec![row];
+    for above in 0..n {
+        let mut row = rows[above].clone();
+        row[1..].iter_mut().zip(&rows[above]).for_each(|(cell, left)| *cell += left);
+        rows.push(row);
+    }
+    rows
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_width_ends_where_its_type_does() {
+        let holding = |bits: usize| Width::holding(&((UBig::ONE << bits) - 1_u8));
+        assert_eq!(
+            [31, 32, 63, 64].map(holding),
+            [Width::I32, Width::I64, Width::I64, Width::I128]
+        );
+        assert_eq!([127, 128].map(holding), [Width::I128, Width::Big { bits: 128 }]);
+    }
+
+    #[test]
+    fn dot_products_outgrow_their_inputs() {
+        fn check<N: Int>(values: [N; 3]) {
+            let weights = [u32::MAX, 7, u32::MAX];
+            assert_eq!(N::dot(&values, &weights), IBig::dot(&values.map(Into::into), &weights));
+        }
+        check([i32::MIN, i32::MAX, i32::MIN]);
+        check([i64::MAX, -1, i64::MAX]);
+        check([i128::MIN, -1, -i128::MAX]);
+        check([i128::MAX, i128::MIN, i128::MAX]);
+    }
+}

@@ -1,0 +1,8 @@
+//! Exact arithmetic: integers of a proven width, distributions, and rounding for print.
+
+mod distribution;
+mod int;
+pub(crate) mod rounding;
+
+pub(crate) use distribution::Distribution;
+pub(crate) use int::{Int, Width, binomial, pascal, with_width};

@@ -1,0 +1,95 @@
+//! Numbers as decimal text, rounded half away from zero from their exact value.
+
+use dashu_base::{Sign, SquareRoot, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+fn ten_to(power: usize) -> UBig {
+    UBig::from(10_u8).pow(power)
+}
+
+/// Sets the decimal point into `scaled`. Zero has no sign.
+fn punctuate(sign: Sign, scaled: &UBig, places: usize) -> String {
+    let minus = if sign == Sign::Negative && !scaled.is_zero() { "-" } else { "" };
+    let digits = format!("{:0>width$}", scaled.to_string(), width = places + 1);
+    let (whole, part) = digits.split_at(digits.len() - places);
+    if places == 0 { format!("{minus}{whole}") } else { format!("{minus}{whole}.{part}") }
+}
+
+pub(crate) fn decimal(value: &RBig, places: usize) -> String {
+    let doubled = value.numerator().unsigned_abs() * ten_to(places) * 2_u8 / value.denominator();
+    punctuate(value.numerator().sign(), &((doubled + 1_u8) >> 1), places)
+}
+
+/// The square root of `square`, which isn't negative.
+pub(crate) fn decimal_root(square: &RBig, places: usize) -> String {
+    let scaled = square.numerator().unsigned_abs() * ten_to(2 * places) * 4_u8;
+    let doubled = (scaled / square.denominator()).sqrt();
+    punctuate(Sign::Positive, &((doubled + 1_u8) >> 1), places)
+}
+
+/// The exact value of text such as `-1.25` or `2e3`.
+pub(crate) fn parse_decimal(text: &str) -> Option<RBig> {
+    const LONGEST: usize = 100;
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, part) = digits.split_once('.').unwrap_or((digits, ""));
+    let exponent = isize::from(exponent.parse::<i16>().ok()?);
+    if digits.len() > LONGEST || exponent.unsigned_abs() > LONGEST {
+        return None;
+    }
+    let number: IBig = format!("{whole}{part}").parse().ok()?;
+    let shift = exponent - part.len() as isize;
+    let scale = ten_to(shift.unsigned_abs());
+    Some(if shift < 0 { RBig::from_parts(number, scale) } else { RBig::from(number * scale) })
+}
+
+/// A float cut to 13 significant digits, so that noise in its last bits can't tip a half-way
+/// case such as 0.5078125 downward. `None` if it is no number.
+pub(crate) fn settle(value: f64) -> Option<RBig> {
+    if value.abs() < 1e-80 {
+        return Some(RBig::ZERO);
+    }
+    if value.abs() >= 1e6 {
+        return RBig::try_from(value).ok();
+    }
+    parse_decimal(&format!("{value:.12e}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn ratio(text: &str) -> RBig {
+        text.parse().unwrap()
+    }
+
+    #[test]
+    fn halves_round_away_from_zero() {
+        assert_eq!(decimal(&ratio("1/2000000"), 6), "0.000001");
+        assert_eq!(decimal(&ratio("-1/2000000"), 6), "-0.000001");
+        assert_eq!(decimal(&ratio("-1/2000001"), 6), "0.000000");
+        assert_eq!(decimal(&ratio("43/9"), 6), "4.777778");
+        assert_eq!(decimal(&ratio("-5/2"), 0), "-3");
+    }
+
+    #[test]
+    fn roots_round_from_the_exact_square() {
+        assert_eq!(decimal_root(&ratio("2"), 6), "1.414214");
+        assert_eq!(decimal_root(&ratio("1/16"), 1), "0.3");
+        assert_eq!(decimal_root(&ratio("0"), 6), "0.000000");
+    }
+
+    #[test]
+    fn decimals_are_read_exactly() {
+        assert_eq!(parse_decimal("0.1"), Some(ratio("1/10")));
+        assert_eq!(parse_decimal("-0.25e+1"), Some(ratio("-5/2")));
+        assert_eq!(parse_decimal("+2E3"), Some(ratio("2000")));
+        assert_eq!(["inf", "nan", "1e999", "."].map(parse_decimal), [None, None, None, None]);
+    }
+
+    #[test]
+    fn float_noise_does_not_tip_a_half() {
+        assert_eq!(decimal(&settle(0.5078125 - 2e-16).unwrap(), 6), "0.507813");
+        assert_eq!([f64::NAN, f64::INFINITY].map(settle), [None, None]);
+    }
+}

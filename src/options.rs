@@ -1,0 +1,74 @@
+//! What a caller may choose about a run.
+
+use std::ops::RangeInclusive;
+
+use crate::Progress;
+
+/// How a table is worked out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// Weigh every hand.
+    Exact,
+    /// Roll many hands, and report a 95% margin.
+    Sampled,
+}
+
+/// Settings for one run. Start from [`Options::default`] and set the fields that you need.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Options {
+    /// Overrides the design's `method`.
+    pub method: Option<Method>,
+    /// Overrides the design's `samples`.
+    pub samples: Option<u64>,
+    /// Overrides the design's `seed`.
+    pub seed: Option<u64>,
+    /// Exact work that would need more bytes than this is refused. The default is 2 GiB.
+    pub max_memory: u64,
+    /// Keep a clone of this to watch or cancel the run from another thread.
+    pub progress: Progress,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            method: None,
+            samples: None,
+            seed: None,
+            max_memory: 2 << 30,
+            progress: Progress::default(),
+        }
+    }
+}
+
+/// A moment of play to ask advice on. Start from [`Situation::default`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Situation {
+    /// The faces showing: a number or a word each, as `d8:7` for a die other than the pool's.
+    pub hand: Vec<String>,
+    /// The abilities held besides the base ones.
+    pub abilities: Vec<String>,
+    /// How many defense dice are still to come.
+    pub defense: usize,
+}
+
+/// A margin needs two samples at least.
+pub(crate) const SAMPLES: RangeInclusive<u64> = 2..=1_000_000_000;
+
+/// The size and seed of a sampled run.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Sampling {
+    pub samples: u64,
+    pub seed: u64,
+}
+
+/// A design's settings and a caller's, settled.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Run<'a> {
+    /// `None` for an exact run.
+    pub sampling: Option<Sampling>,
+    pub max_memory: u64,
+    pub progress: &'a Progress,
+}

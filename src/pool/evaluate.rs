@@ -1,0 +1,159 @@
+//! Answering a table's questions, exactly or by sampling.
+
+use dashu_base::EstimatedLog2;
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use itertools::Itertools;
+
+use super::model::{Attack, Game, Menu};
+use super::rules::{Merge, Rules};
+use super::sampler;
+use super::score::Purpose;
+use super::solver::{Cost, Job, Want};
+use crate::error::{Problem, Result, grouped};
+use crate::exact::{Distribution, binomial};
+use crate::options::Run;
+
+/// Some attacks under one menu.
+pub(super) struct Question {
+    pub rules: Rules,
+    pub attacks: Vec<Attack>,
+    /// Attacks come in rounds of this many, which differ only in what is held. The first of each
+    /// round is the baseline of the others.
+    pub together: usize,
+}
+
+impl Question {
+    pub fn new(
+        game: &Game,
+        menu: &Menu,
+        purpose: Purpose,
+        attacks: Vec<Attack>,
+        together: usize,
+        want: Want,
+    ) -> Result<Self> {
+        let merge = if want == Want::Means { Merge::Means } else { Merge::Play };
+        Ok(Self { rules: Rules::new(game, menu, purpose, &attacks, merge)?, attacks, together })
+    }
+}
+
+/// What an attack scores, with any further attacks.
+#[derive(Debug, Clone)]
+pub(super) struct Outcome {
+    pub mean: RBig,
+    /// Present if distributions were wanted.
+    pub distribution: Option<Distribution>,
+    /// Of a sampled baseline's mean, or of another attack's difference from its baseline.
+    pub margin: f64,
+}
+
+impl Outcome {
+    pub fn scores(&self) -> &Distribution {
+        self.distribution.as_ref().expect("a table that reads distributions asks for them")
+    }
+}
+
+/// The outcome of each attack of each question, and whether any was played short of the best.
+pub(super) fn evaluate(
+    game: &Game,
+    questions: &[Question],
+    want: Want,
+    run: Run,
+) -> Result<(Vec<Vec<Outcome>>, bool)> {
+    if let Some(sampling) = run.sampling {
+        return sampler::sample(questions, sampling, run);
+    }
+    let (mut jobs, mut cost) = (Vec::new(), Cost::default());
+    for question in questions {
+        let job = Job::plan(&question.rules, &question.attacks, want);
+        let job = job.ok_or_else(|| too_large(game, question, None, run))?;
+        cost = cost.then(job.cost);
+        if !cost.is_within(run.max_memory) {
+            return Err(too_large(game, question, Some(cost), run));
+        }
+        jobs.push(job);
+    }
+    run.progress.begin(cost.steps);
+
+    let solve = |(job, question): (&Job, &Question)| -> Result<Vec<Outcome>> {
+        let single: Vec<(RBig, Option<Distribution>)> = match want {
+            Want::Means => job.means(run)?.into_iter().map(|mean| (mean, None)).collect(),
+            Want::Distributions => job
+                .distributions(run)?
+                .into_iter()
+                .map(|scores| (scores.mean(), Some(scores)))
+                .collect(),
+        };
+        single.into_iter().zip(&question.attacks).map(with_further_attacks).collect()
+    };
+    Ok((jobs.iter().zip(questions).map(solve).try_collect()?, false))
+}
+
+/// Further attacks are independent copies of the first, and are declined unless they gain.
+fn with_further_attacks(
+    ((mean, scores), attack): ((RBig, Option<Distribution>), &Attack),
+) -> Result<Outcome> {
+    let count = 1 + if mean > RBig::ZERO { attack.held.further_attacks } else { 0 };
+    if scores
+        .as_ref()
+        .is_some_and(|scores| count > 1 && scores.repeat_steps(count) > Cost::MAX_STEPS / 10.0)
+    {
+        let message =
+            format!("{count} attacks have too many different totals for an exact distribution");
+        return Err(Problem::new(message).help("pass `--method sampled`, or lower `uses`"));
+    }
+    Ok(Outcome {
+        mean: mean * RBig::from(count),
+        distribution: scores.map(|scores| scores.repeated(count)),
+        margin: 0.0,
+    })
+}
+
+/// `cost` is `None` if the work was too large even to plan.
+fn too_large(game: &Game, question: &Question, cost: Option<Cost>, run: Run) -> Problem {
+    let largest = question.attacks.iter().map(|attack| attack.dice).max().unwrap_or(0);
+    let pool = game.pool(largest);
+    let kinds = || {
+        pool.iter()
+            .zip(&game.dice)
+            .zip(&question.rules.attack.kinds)
+            .filter(|((dice, _), _)| **dice > 0)
+    };
+    let name =
+        |((dice, die), _): ((&usize, &super::model::Die), _)| match die.name.strip_prefix('d') {
+            Some(sides) if sides.parse::<u8>().is_ok() => format!("{dice}{}", die.name),
+            _ => format!("{dice} × {}", die.name),
+        };
+    let hands: UBig =
+        kinds().map(|((dice, _), kind)| binomial(dice + kind.slots.len() - 1, *dice)).product();
+    let hands = if hands.log2_est() < 50.0 {
+        grouped(hands)
+    } else {
+        format!("about 10^{}", hands.to_string().len() - 1)
+    };
+
+    let memory = format!("{} (`--max-memory`)", size(run.max_memory as f64));
+    let need = match cost {
+        Some(cost) => format!("about {:.0e} steps and {} of memory", cost.steps, size(cost.bytes)),
+        None => "too many tables of hands even to plan".to_owned(),
+    };
+    let only_memory = cost.is_some_and(|cost| cost.is_within(u64::MAX));
+    let raise = if only_memory { "raise `--max-memory`, " } else { "" };
+    Problem::new(format!(
+        "too large to solve exactly: {} has {hands} different hands, and this table needs {need}; \
+         the limits are about 10¹¹ steps and {memory}",
+        kinds().map(name).join(" + "),
+    ))
+    .help(format!(
+        "pass `--method sampled` for an estimate, or {raise}roll fewer dice or hold fewer abilities"
+    ))
+}
+
+fn size(bytes: f64) -> String {
+    let units = [(1_u64 << 40, "TiB"), (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
+    match units.into_iter().find(|&(unit, _)| bytes >= unit as f64) {
+        Some(_) if bytes > 1e16 => format!("{bytes:.0e} bytes"),
+        Some((unit, name)) => format!("{} {name}", (bytes / unit as f64 * 10.0).round() / 10.0),
+        None => format!("{bytes:.0} bytes"),
+    }
+}

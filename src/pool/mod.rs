@@ -1,0 +1,22 @@
+//! The pool model: roll dice, bend them with abilities, lose some to the defense, score patterns.
+//!
+//! `read` checks a design into a [`Game`]. `rules` compiles that for the attacks that a table
+//! needs, `evaluate` answers them through `solver` or `sampler`, and `tables` lays the answers out.
+
+mod advice;
+mod duel;
+mod evaluate;
+mod meter;
+mod model;
+mod read;
+mod rules;
+mod sampler;
+mod score;
+mod search;
+mod solver;
+mod tables;
+
+pub(crate) use advice::advise;
+pub(crate) use model::Game;
+pub(crate) use read::{KEYS, read};
+pub(crate) use tables::{main_table, table, table_names};

@@ -1,0 +1,49 @@
+//! Reading the fighters of a duel.
+
+use super::{COUNTS, abilities, check_pool_size, patterns};
+use crate::design::fields::Fields;
+use crate::design::tree::Node;
+use crate::error::{Problem, Result};
+use crate::pool::model::{Fighter, Game, MAX_DICE, Menu};
+
+const MAX_HIT_POINTS: usize = 10_000;
+const KEYS: [&str; 7] = ["team", "hp", "dice", "defense", "abilities", "count", "patterns"];
+
+pub(super) fn read(
+    nodes: &[Node],
+    game: &Game,
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Fighter>> {
+    nodes.iter().map(|node| read_fighter(node, game, warnings)).collect()
+}
+
+fn read_fighter(node: &Node, game: &Game, warnings: &mut Vec<Problem>) -> Result<Fighter> {
+    let fields = Fields::new(node, format!("the fighter `{}`", node.key), &KEYS)?;
+    let dice_node = fields.require("dice", "5")?;
+    let dice = dice_node.within(0..=MAX_DICE)?;
+    check_pool_size(dice_node, dice, &game.plus)?;
+
+    let own =
+        fields.read("patterns", |menu| patterns::read(menu.named()?, &game.dice, warnings))?;
+    let menu = Menu {
+        count: fields.keyword("count", &COUNTS)?.unwrap_or(game.menu.count),
+        patterns: own.unwrap_or_else(|| game.menu.patterns.clone()),
+    };
+    if game.menu.patterns.is_empty() && fields.get("patterns").is_none() {
+        return Err(node
+            .key_problem(format!("{} has no patterns, and nor has the design", fields.name))
+            .help("add `patterns.hit = { same = 2, points = 1 }`, or a `[patterns]` section"));
+    }
+    Ok(Fighter {
+        name: node.key.clone(),
+        place: node.key_place.clone(),
+        team: fields.require("team", "\"heroes\"")?.text()?.trim().to_lowercase(),
+        hp: fields.require("hp", "10")?.within(1..=MAX_HIT_POINTS)?,
+        dice,
+        defense: fields.read("defense", |node| node.within(0..=MAX_DICE))?.unwrap_or(0),
+        abilities: fields
+            .read("abilities", |list| abilities::read_names(list, game))?
+            .unwrap_or_default(),
+        menu,
+    })
+}

@@ -1,0 +1,129 @@
+//! Checking a parsed design into a [`Game`].
+
+mod abilities;
+mod dice;
+mod fighters;
+mod patterns;
+mod review;
+
+use super::model::{Cancel, Count, Defense, Game, MAX_DICE, Menu, Named, Role};
+use crate::design::fields::Fields;
+use crate::design::tree::Node;
+use crate::error::{Problem, Result};
+use dice::Shelf;
+
+/// The sections of a pool design.
+pub(crate) const KEYS: [&str; 10] = [
+    "dice",
+    "pool",
+    "tiers",
+    "scoring",
+    "patterns",
+    "defense",
+    "abilities",
+    "combos",
+    "loadouts",
+    "fighters",
+];
+
+const COUNTS: [(&str, Count); 3] =
+    [("every", Count::Every), ("disjoint", Count::Disjoint), ("best", Count::Best)];
+
+pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
+    let shelf = Shelf::read(top.named("dice")?)?;
+    let pool = top.require("pool", "{ die = \"d6\", sizes = 5 }")?;
+    let pool = Fields::new(pool, "`[pool]`", &["die", "sizes", "plus"])?;
+    let (dice, plus) = shelf.pool(pool.require("die", "\"d6\"")?, pool.get("plus"))?;
+    let sizes_node = pool.require("sizes", "\"3..10\"")?;
+    let sizes = sizes_node.dice_range(MAX_DICE)?;
+    check_pool_size(sizes_node, sizes[sizes.len() - 1], &plus)?;
+
+    let (mut count, mut target) = (None, None);
+    if let Some(scoring) = top.section("scoring", &["count", "target"])? {
+        count = scoring.keyword("count", &COUNTS)?;
+        target = scoring.read("target", Node::number)?;
+    }
+    let patterns = patterns::read(top.named("patterns")?, &dice, warnings)?;
+    let menu = Menu { count: count.unwrap_or(Count::Every), patterns };
+    let defense =
+        Defense { dice: vec![0], die: dice[0].clone(), cancel: Cancel::One, first: Role::Attack };
+
+    let mut game = Game {
+        tiers: read_tiers(top.named("tiers")?, &sizes, warnings)?,
+        defense: read_defense(top, &shelf, defense)?,
+        dice,
+        plus,
+        sizes,
+        menu,
+        target,
+        abilities: Vec::new(),
+        combos: None,
+        loadouts: Vec::new(),
+        fighters: Vec::new(),
+    };
+    game.abilities = abilities::read(top.named("abilities")?, &game, warnings)?;
+    game.combos = abilities::read_combos(top)?;
+    game.loadouts = abilities::read_loadouts(top.named("loadouts")?, &game)?;
+    game.fighters = fighters::read(top.named("fighters")?, &game, warnings)?;
+    if game.menu.patterns.is_empty() && game.fighters.is_empty() {
+        return Err(top
+            .get("patterns")
+            .unwrap_or(top.node)
+            .key_problem("the design has no patterns, so nothing scores")
+            .help("under `[patterns]`, add one such as `pair = { same = 2, points = 1 }`"));
+    }
+    review::review(&game, warnings)?;
+    Ok(game)
+}
+
+fn check_pool_size(node: &Node, size: usize, plus: &[usize]) -> Result<()> {
+    let total = size + plus.iter().sum::<usize>();
+    if total > MAX_DICE {
+        let message =
+            format!("with `plus` this makes {total} dice: a pool has up to {MAX_DICE} dice");
+        return Err(node.problem(message).help("roll fewer dice"));
+    }
+    Ok(())
+}
+
+fn read_tiers(
+    nodes: &[Node],
+    sizes: &[usize],
+    warnings: &mut Vec<Problem>,
+) -> Result<Vec<Named<Vec<usize>>>> {
+    let mut tiers = Vec::new();
+    for node in nodes {
+        let name = node.key.clone();
+        let is_margin =
+            name.strip_suffix("_margin").is_some_and(|tier| nodes.iter().any(|n| n.key == tier));
+        if name == "ability" || name == "defense" || is_margin {
+            let message =
+                format!("a tier can't be named `{name}`: its table has that column already");
+            return Err(node.key_problem(message).help("rename the tier"));
+        }
+        let mut value = node.dice_range(MAX_DICE)?;
+        value.retain(|size| sizes.contains(size));
+        if value.is_empty() {
+            let message =
+                format!("the tier `{name}` is left out: none of its sizes is in `pool.sizes`");
+            warnings.push(node.problem(message).help("widen `pool.sizes`, or remove the tier"));
+        } else {
+            tiers.push(Named { name, value });
+        }
+    }
+    Ok(tiers)
+}
+
+fn read_defense(top: &Fields, shelf: &Shelf, default: Defense) -> Result<Defense> {
+    let Some(fields) = top.section("defense", &["dice", "die", "cancel", "order"])? else {
+        return Ok(default);
+    };
+    let orders = [("attack-first", Role::Attack), ("defense-first", Role::Defense)];
+    let cancels = [("one", Cancel::One), ("all", Cancel::All)];
+    Ok(Defense {
+        dice: fields.read("dice", |node| node.dice_range(MAX_DICE))?.unwrap_or(default.dice),
+        die: fields.read("die", |node| shelf.die(node))?.unwrap_or(default.die),
+        cancel: fields.keyword("cancel", &cancels)?.unwrap_or(default.cancel),
+        first: fields.keyword("order", &orders)?.unwrap_or(default.first),
+    })
+}

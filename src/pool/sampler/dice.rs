@@ -1,0 +1,121 @@
+//! Seeded dice. The draws are our own, so that no library update can change a sampled table.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::pool::model::{Attack, Role};
+use crate::pool::rules::{Hand, Rules, Side};
+
+/// What dice are for. Each use has streams of its own, so none can learn of another's.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Use {
+    FirstRolls,
+    LaterRolls,
+    Duels,
+    /// Trial attacks, which settle how to play and are then thrown away.
+    Trials,
+    /// Rolls that a player only imagines.
+    Guesses,
+}
+
+/// The first roll of both sides, by role.
+pub(crate) type Roll = [Hand; 2];
+
+/// One stream of random words.
+pub(crate) struct Dice {
+    key: [u8; 32],
+    stream: u64,
+    /// Started on first use, as many samples never roll a second time.
+    generator: Option<ChaCha8Rng>,
+    /// The words so far and how many of them are used, for a stream that can be rewound.
+    kept: Option<(Vec<u32>, usize)>,
+}
+
+impl Dice {
+    /// `about` sets this apart from others with the same use.
+    pub fn new(seed: u64, used_for: Use, about: [usize; 2], stream: u64) -> Self {
+        let mut key = [0; 32];
+        let words = [seed, used_for as u64, about[0] as u64, about[1] as u64];
+        key.chunks_mut(8)
+            .zip(words)
+            .for_each(|(bytes, word)| bytes.copy_from_slice(&word.to_le_bytes()));
+        Self { key, stream, generator: None, kept: None }
+    }
+
+    fn word(&mut self) -> u32 {
+        let generator = self.generator.get_or_insert_with(|| {
+            let mut generator = ChaCha8Rng::from_seed(self.key);
+            generator.set_stream(self.stream);
+            generator
+        });
+        let Some((words, used)) = &mut self.kept else { return generator.next_u32() };
+        if *used == words.len() {
+            words.push(generator.next_u32());
+        }
+        *used += 1;
+        words[*used - 1]
+    }
+
+    /// Each number below `bound` with the same chance: the high half of a product, drawn again
+    /// when the low half shows that it is one of the few surplus ones.
+    fn below(&mut self, bound: u32) -> u32 {
+        loop {
+            let product = u64::from(self.word()) * u64::from(bound);
+            if product as u32 >= bound || product as u32 >= bound.wrapping_neg() % bound {
+                return (product >> 32) as u32;
+            }
+        }
+    }
+
+    /// The slot that one die of `kind` lands on.
+    pub fn slot(&mut self, side: &Side, kind: usize) -> usize {
+        let faces = &side.kinds[kind].slot_of;
+        faces[self.below(faces.len() as u32) as usize]
+    }
+
+    fn hand(&mut self, side: &Side, dice: &[u16]) -> Hand {
+        let mut hand: Hand = smallvec::smallvec![0; side.slots.len()];
+        for (kind, &dice) in dice.iter().enumerate() {
+            (0..dice).for_each(|_| hand[self.slot(side, kind)] += 1);
+        }
+        hand
+    }
+
+    pub fn roll(&mut self, rules: &Rules, attack: &Attack) -> Roll {
+        [
+            self.hand(&rules.attack, &rules.pool(attack.dice)),
+            self.hand(&rules.defense, &[attack.defense as u16]),
+        ]
+    }
+}
+
+/// The dice that each side rolls in the course of one sample. They can be rewound, so that every
+/// way to play that sample has the same luck.
+pub(crate) struct Tapes([Dice; 2]);
+
+impl Tapes {
+    pub fn new(seed: u64, used_for: Use, about: [usize; 2]) -> Self {
+        Self([0, 1].map(|stream| Dice::new(seed, used_for, about, stream)))
+    }
+
+    /// Moves on to the dice of another sample.
+    pub fn start(&mut self, sample: u64) {
+        for (dice, role) in self.0.iter_mut().zip(0..) {
+            dice.stream = 2 * sample + role;
+            dice.generator = None;
+            if let Some((words, used)) = &mut dice.kept {
+                words.clear();
+                *used = 0;
+            }
+        }
+    }
+
+    /// Goes back to the sample's first dice. Call it before the first are rolled, too.
+    pub fn rewind(&mut self) {
+        self.0.iter_mut().for_each(|dice| dice.kept.get_or_insert_default().1 = 0);
+    }
+
+    pub fn of(&mut self, role: Role) -> &mut Dice {
+        &mut self.0[role as usize]
+    }
+}

@@ -1,0 +1,220 @@
+//! Filling a job's tables, from the scores back to the first roll.
+
+use std::sync::{Mutex, PoisonError};
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+use itertools::Itertools;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::contest::Arena;
+use super::graph::{Graph, Id, Node, Op};
+use super::hands::{Census, Shape, Space};
+use super::kernels::Board;
+use super::weights::Weights;
+use super::{Job, Want};
+use crate::Progress;
+use crate::error::{Problem, Result};
+use crate::exact::{Int, Width};
+use crate::pool::meter::Meter;
+use crate::pool::score::Scorer;
+
+/// A large table is filled in parts of about this many entries, which stay in a core's cache.
+const PART: usize = 1 << 14;
+/// Tables are filled side by side until together they take this much memory.
+const WINDOW_BYTES: f64 = 16e6;
+
+/// Tables that need none of each other, and so are filled at once.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Wave {
+    /// The first rolls whose weights are needed from this wave on.
+    pub weigh: Vec<Shape>,
+    pub fill: Vec<Id>,
+    /// What no later wave needs.
+    pub free: Vec<Id>,
+    pub unweigh: Vec<Shape>,
+}
+
+/// Takes the tables in the order planned, where those that belong together lie together, a
+/// window at a time. The peak memory is then known beforehand, whatever the threads do.
+pub(super) fn schedule(graph: &Graph, roots: &[Id], want: Want, width: Width) -> Vec<Wave> {
+    let nodes = &graph.nodes;
+    // A distribution needs the scores, and of the means only those that decide a move.
+    let decides = |node: &Node| matches!(node.op, Op::End | Op::Best { .. });
+    let mut needed = nodes.iter().map(|node| want == Want::Means || decides(node)).collect_vec();
+    for (id, node) in nodes.iter().enumerate().rev() {
+        if needed[id] || matches!(node.op, Op::Contest { .. }) {
+            node.op.inputs().into_iter().for_each(|input| needed[input] = true);
+        }
+    }
+
+    let mut waves: Vec<Wave> = Vec::new();
+    let (mut filled_in, mut last_read) = (vec![0; nodes.len()], vec![0; nodes.len()]);
+    let (mut window_start, mut window_bytes) = (0, 0.0);
+    for (id, node) in nodes.iter().enumerate().filter(|&(id, _)| needed[id]) {
+        if window_bytes > WINDOW_BYTES {
+            (window_start, window_bytes) = (waves.len(), 0.0);
+        }
+        window_bytes += node.hands * width.bytes();
+        let inputs = node.op.inputs();
+        let wave = inputs.iter().map(|&input| filled_in[input] + 1).fold(window_start, usize::max);
+        waves.resize_with(waves.len().max(wave + 1), Wave::default);
+        waves[wave].fill.push(id);
+        filled_in[id] = wave;
+        inputs.into_iter().chain([id]).for_each(|read| last_read[read] = last_read[read].max(wave));
+    }
+
+    if want == Want::Means {
+        last_read.iter().enumerate().for_each(|(id, &wave)| waves[wave].free.push(id));
+        let first_rolls = roots.iter().map(|&root| (&nodes[root].shape, filled_in[root]));
+        for (shape, used) in &first_rolls.sorted().chunk_by(|&(shape, _)| shape) {
+            let used = used.map(|(_, wave)| wave).collect_vec();
+            waves[used[0]].weigh.push(shape.clone());
+            waves[used[used.len() - 1]].unweigh.push(shape.clone());
+        }
+    }
+    waves
+}
+
+/// A job being solved in the integer `N`.
+pub(super) struct Solver<'a, N> {
+    pub job: &'a Job<'a>,
+    pub progress: &'a Progress,
+    pub attack: Space<'a>,
+    /// Present if some defender has choices.
+    defense: Option<Space<'a>>,
+    pub scale: N,
+    beyond: N,
+    scorer: Mutex<Scorer<'a, N>>,
+}
+
+impl<'a, N: Int> Solver<'a, N> {
+    pub fn new(job: &'a Job<'a>, progress: &'a Progress) -> Self {
+        let (rules, graph) = (job.rules, &job.graph);
+        let defense =
+            |census: &'a Census| Space::new(&rules.defense, census, &[graph.most_guards()]);
+        Self {
+            job,
+            progress,
+            attack: Space::new(
+                &rules.attack,
+                &graph.census,
+                &graph.tallest(rules.attack.kinds.len()),
+            ),
+            defense: graph.contests.first().map(|contest| defense(&contest.graph.census)),
+            scale: N::from_big(&job.scale.clone().into()),
+            beyond: N::from_big(&job.beyond.clone().into()),
+            scorer: Mutex::new(rules.scorer()),
+        }
+    }
+
+    pub fn board(&self) -> Board<'_, N> {
+        Board { space: &self.attack, lanes: 1, beyond: &self.beyond }
+    }
+
+    pub fn defense_board(&self, lanes: usize) -> Board<'_, N> {
+        let space = self.defense.as_ref().expect("a job with a contest has the defender's hands");
+        Board { space, lanes, beyond: &self.beyond }
+    }
+
+    pub fn means(&self) -> Result<Vec<RBig>> {
+        let Job { graph, roots, rules, .. } = self.job;
+        let unit = rules.scoring.unit() * &self.job.scale;
+        let mut means: FxHashMap<Id, RBig> = roots.iter().map(|&root| (root, RBig::ZERO)).collect();
+        let mut weights = FxHashMap::<&Shape, Weights>::default();
+        let mut tables = vec![Vec::new(); graph.nodes.len()];
+        for wave in &self.job.waves {
+            let weigh = |shape: &Shape| Weights::new(&rules.attack, shape, self.attack.len(shape));
+            weights.par_extend(wave.weigh.par_iter().map(|shape| (shape, weigh(shape))));
+            let filled = wave.fill.par_iter().map(|&id| {
+                let table = self.table(id, &tables)?;
+                let mean = means.contains_key(&id).then(|| {
+                    let weights = &weights[&graph.nodes[id].shape];
+                    RBig::from_parts(weights.weigh(&table), &weights.total * &unit)
+                });
+                // Letting go at once lets the next table have the same, still cached, memory.
+                Ok((if wave.free.binary_search(&id).is_ok() { Vec::new() } else { table }, mean))
+            });
+            for (&id, (table, mean)) in wave.fill.iter().zip(filled.collect::<Result<Vec<_>>>()?) {
+                tables[id] = table;
+                means.extend(mean.map(|mean| (id, mean)));
+            }
+            wave.free.iter().for_each(|&id| tables[id] = Vec::new());
+            wave.unweigh.iter().for_each(|shape| drop(weights.remove(shape)));
+        }
+        Ok(roots.iter().map(|root| means[root].clone()).collect())
+    }
+
+    /// Fills the tables of every wave, and keeps them all.
+    pub fn tables(&self) -> Result<Vec<Vec<N>>> {
+        let mut tables = vec![Vec::new(); self.job.graph.nodes.len()];
+        for wave in &self.job.waves {
+            let filled: Result<Vec<_>> =
+                wave.fill.par_iter().map(|&id| self.table(id, &tables)).collect();
+            wave.fill.iter().zip(filled?).for_each(|(&id, table)| tables[id] = table);
+        }
+        Ok(tables)
+    }
+
+    fn table(&self, id: Id, tables: &[Vec<N>]) -> Result<Vec<N>> {
+        let node = &self.job.graph.nodes[id];
+        let board = self.board();
+        let mut table = vec![N::ZERO; board.len(node)];
+        let steps = self.job.steps_of(id, self.job.cost.scoring_steps) / node.hands;
+        let done = |part: &[N]| self.progress.advance(steps * part.len() as f64);
+        let scorer = || self.scorer.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut in_parts = |len: usize, fill: &(dyn Fn(usize, &mut [N]) -> Result<()> + Sync)| {
+            let parts = table.par_chunks_mut(len).enumerate();
+            parts.try_for_each(|(at, part)| fill(at * len, part).and_then(|()| done(part)))
+        };
+        match &node.op {
+            // One memo serves all hands, so one thread scores them.
+            Op::End if self.job.rules.scoring.remembers() => {
+                in_parts(PART, &|start, part| self.score(node, start, part, &mut scorer()))?;
+            }
+            Op::End => in_parts(PART / 4, &|start, part| {
+                let mut own = scorer().clone();
+                self.score(node, start, part, &mut own)
+            })?,
+            Op::Contest { contest, left } => {
+                let arena = Arena::new(self, *contest, left, tables);
+                in_parts(arena.lanes(), &|start, part| {
+                    arena.fill(start, part);
+                    Ok(())
+                })?;
+            }
+            _ => in_parts(self.attack.part_len(&node.shape, PART), &|start, part| {
+                board.fill(node, tables, start, part);
+                Ok(())
+            })?,
+        }
+        Ok(table)
+    }
+
+    fn score(
+        &self,
+        node: &Node,
+        start: usize,
+        part: &mut [N],
+        scorer: &mut Scorer<N>,
+    ) -> Result<()> {
+        const MOST_STEPS_PER_HAND: u64 = 4_000_000_000;
+        let mut hand = self.attack.hand(&node.shape, start);
+        for entry in part {
+            scorer.meter = Meter::allowing(MOST_STEPS_PER_HAND);
+            let score = scorer.score(&hand).map_err(|_| {
+                Problem::new("a hand of this pool holds too many matches to score")
+                    .help("roll fewer dice, or narrow the patterns")
+            })?;
+            *entry = score.times(&self.scale);
+            self.attack.advance(&mut hand);
+        }
+        Ok(())
+    }
+
+    /// A table's entry as the score that it stands for, in steps of one over the scoring's unit.
+    pub fn unscaled(&self, entry: &N) -> IBig {
+        entry.over(&self.scale).into()
+    }
+}

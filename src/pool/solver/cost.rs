@@ -1,0 +1,225 @@
+//! What a job will take, worked out from its plan, and whether that is too much.
+
+use std::collections::BTreeSet;
+
+use dashu_base::BitTest;
+use dashu_int::IBig;
+use itertools::Itertools;
+
+use super::graph::{Graph, Id, Op, Step};
+use super::hands::Shape;
+use super::{Job, Want, weights};
+use crate::pool::meter::Meter;
+use crate::pool::rules::{Action, Hand, Side};
+
+/// The size of some exact work. A step is about a nanosecond on one core.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Cost {
+    pub steps: f64,
+    /// At the peak.
+    pub bytes: f64,
+    /// In the largest table.
+    pub hands: f64,
+    /// The part of `steps` that scoring one hand takes.
+    pub(super) scoring_steps: f64,
+}
+
+impl Cost {
+    pub const MAX_STEPS: f64 = 1e11;
+
+    /// The cost of doing this and then `other`.
+    pub fn then(self, other: Self) -> Self {
+        Self {
+            steps: self.steps + other.steps,
+            bytes: self.bytes.max(other.bytes),
+            hands: self.hands.max(other.hands),
+            ..self
+        }
+    }
+
+    pub fn is_within(self, max_memory: u64) -> bool {
+        // Ranks are held in 32 bits.
+        self.steps <= Self::MAX_STEPS
+            && self.bytes <= max_memory as f64
+            && self.hands <= f64::from(u32::MAX)
+    }
+}
+
+/// The steps of filling one table, in machine integers.
+pub(super) fn of_node(graph: &Graph, side: &Side, shape: &Shape, op: &Op) -> f64 {
+    let hands = graph.census.of_shape(shape);
+    let faces = |kind: usize| side.kinds[kind].slots.len() as f64;
+    let showing =
+        |kind: usize| if shape[kind] > 0 { graph.census.showing(shape, kind) } else { 0.0 };
+    let showing_slot = |slot: usize| showing(side.slots[slot].kind);
+    let of_step = |step: Step| match step {
+        Step::Same => hands,
+        Step::Lift { kind } => showing(kind) * faces(kind),
+        Step::Turn { ability } | Step::Place { ability, .. } => match &side.actions[&ability] {
+            Action::Turn(turns) => turns.iter().map(|&(from, _)| showing_slot(from)).sum(),
+            Action::Choose(targets) => hands * targets.len() as f64,
+            _ => 4.0 * hands * side.slots.len() as f64,
+        },
+    };
+    hands
+        + match op {
+            Op::End => 0.0,
+            Op::Roll { kind, .. } => hands * (2.0 + faces(*kind)),
+            Op::Best { ways, .. } => ways.iter().map(|way| of_step(way.step)).sum(),
+            Op::Cancel { blows, .. } => {
+                let victims = blows.iter().flat_map(|blow| &blow.victims);
+                hands * (2.0 + blows.len() as f64)
+                    + victims.map(|&(slot, _)| showing_slot(slot)).sum::<f64>()
+            }
+            Op::Contest { contest, .. } => hands * graph.contests[*contest].steps,
+        }
+}
+
+impl Job<'_> {
+    /// The steps of filling one table in this job's integers, with scoring.
+    pub(super) fn steps_of(&self, id: Id, scoring_steps: f64) -> f64 {
+        let node = &self.graph.nodes[id];
+        let scoring = if matches!(node.op, Op::End) { node.hands * scoring_steps } else { 0.0 };
+        (node.steps + scoring) * self.width.effort()
+    }
+
+    /// The steps of following the weights through one table.
+    pub(super) fn forward_steps_of(&self, id: Id) -> f64 {
+        let node = &self.graph.nodes[id];
+        self.width.effort()
+            * match node.op {
+                Op::End | Op::Best { .. } => node.hands * Meter::LOOKUP as f64,
+                Op::Roll { .. } | Op::Cancel { .. } => 2.0 * node.steps,
+                Op::Contest { .. } => 12.0 * node.steps,
+            }
+    }
+
+    /// The memory that filling a table takes for a moment, besides the table.
+    fn scratch_of(&self, id: Id) -> f64 {
+        let Op::Contest { contest, left } = &self.graph.nodes[id].op else { return 0.0 };
+        let contest = &self.graph.contests[*contest];
+        let left: f64 = left.iter().map(|&input| self.graph.nodes[input].hands).sum();
+        let faces = self.rules.defense.slots.len() as f64;
+        let bytes = self.width.bytes();
+        // Reckoned for 16 threads, so that the estimate is the same on every machine.
+        left * (2.0 * bytes + 4.0 * faces)
+            + 16.0 * contest.entries * contest.lanes() as f64 * (2.0 * bytes + 8.0)
+    }
+}
+
+/// The job's cost, and the memory that following one attack forward takes.
+pub(super) fn estimate(job: &Job, want: Want) -> Option<(Cost, f64)> {
+    const MEMO_BYTES: f64 = 80.0;
+    let (rules, nodes) = (job.rules, &job.graph.nodes);
+    let ends = || nodes.iter().filter(|node| matches!(node.op, Op::End));
+    let hands = nodes.iter().map(|node| node.hands).fold(0.0, f64::max);
+    let mut cost = Cost { hands, ..Cost::default() };
+
+    let largest = ends().max_by(|a, b| a.hands.total_cmp(&b.hands))?;
+    cost.scoring_steps = probe_scoring(job, &largest.shape);
+    if rules.scoring.remembers() {
+        let remembered = rules.scoring.remembered(ends().map(|node| &node.shape[..]));
+        cost.scoring_steps *= (remembered / ends().map(|node| node.hands).sum::<f64>()).max(1.0);
+        cost.bytes += remembered * (MEMO_BYTES + job.width.bytes());
+    }
+
+    let neighbours = |side: &Side, graph: &Graph, tallest: &[u16]| -> f64 {
+        let of_kind = |(kind, &dice): (usize, &u16)| {
+            graph.census.of_kind(kind, dice.saturating_sub(1)) * side.kinds[kind].slots.len() as f64
+        };
+        4.0 * tallest.iter().enumerate().map(of_kind).sum::<f64>()
+    };
+    cost.bytes +=
+        neighbours(&rules.attack, &job.graph, &job.graph.tallest(rules.attack.kinds.len()));
+    if let Some(contest) = job.graph.contests.first() {
+        cost.bytes += neighbours(&rules.defense, &contest.graph, &[job.graph.most_guards()]);
+    }
+
+    let (steps, peak) = backward_cost(job, want, cost.scoring_steps);
+    cost.steps += steps;
+    cost.bytes += peak;
+    let mut forward_bytes = 1.0_f64;
+    if want == Want::Distributions {
+        let mut meter = Meter::allowing(300_000_000);
+        for &root in job.roots.iter().unique() {
+            let (steps, peak) = forward_cost(job, root, &mut meter)?;
+            cost.steps += steps;
+            forward_bytes = forward_bytes.max(peak);
+        }
+        cost.bytes += forward_bytes;
+    }
+    Some((cost, forward_bytes))
+}
+
+/// The steps of scoring one hand, found by scoring a few with the most different faces.
+fn probe_scoring(job: &Job, shape: &Shape) -> f64 {
+    const TRIES: usize = 3;
+    let side = &job.rules.attack;
+    let mut scorer = job.rules.scorer::<IBig>();
+    scorer.meter = Meter::allowing(5_000_000);
+    let mut last = 0;
+    for turn in 0..TRIES {
+        let mut hand: Hand = smallvec::smallvec![0; side.slots.len()];
+        for (kind, &dice) in side.kinds.iter().zip(shape) {
+            kind.slots
+                .clone()
+                .rev()
+                .cycle()
+                .skip(turn)
+                .take(dice.into())
+                .for_each(|slot| hand[slot] += 1);
+        }
+        let before = scorer.meter.used;
+        let finished = scorer.score(&hand).is_ok();
+        last = scorer.meter.used - before;
+        if !finished {
+            last = scorer.meter.used;
+            break;
+        }
+    }
+    match scorer.remembered() {
+        0 => last as f64,
+        hands => scorer.meter.used as f64 / hands as f64,
+    }
+}
+
+/// The steps and the peak memory of the waves.
+fn backward_cost(job: &Job, want: Want, scoring_steps: f64) -> (f64, f64) {
+    const PICK_BYTES: f64 = 12.0;
+    let nodes = &job.graph.nodes;
+    let bytes = |&id: &Id| {
+        let picks = want == Want::Distributions && matches!(nodes[id].op, Op::Best { .. });
+        nodes[id].hands * (job.width.bytes() + if picks { PICK_BYTES } else { 0.0 })
+    };
+    let weight_limbs =
+        |shape: &Shape| weights::total(&job.rules.attack, shape).bit_len().div_ceil(32) as f64;
+    let weight_bytes = |shape: &Shape| 4.0 * job.graph.census.of_shape(shape) * weight_limbs(shape);
+    let (mut steps, mut held, mut peak) = (0.0, 0.0, 0.0_f64);
+    for wave in &job.waves {
+        steps += wave.fill.iter().map(|&id| job.steps_of(id, scoring_steps)).sum::<f64>();
+        let weighed = wave.weigh.iter().map(|shape| weight_bytes(shape)).sum::<f64>();
+        steps += 4.0 * weighed;
+        held += weighed + wave.fill.iter().map(bytes).sum::<f64>();
+        peak = peak.max(held + wave.fill.iter().map(|&id| job.scratch_of(id)).sum::<f64>());
+        held -= wave.free.iter().map(bytes).sum::<f64>()
+            + wave.unweigh.iter().map(|shape| weight_bytes(shape)).sum::<f64>();
+    }
+    (steps, peak)
+}
+
+/// The steps and the peak memory of following one attack forward.
+fn forward_cost(job: &Job, root: Id, meter: &mut Meter) -> Option<(f64, f64)> {
+    let nodes = &job.graph.nodes;
+    let bytes = |id: Id| nodes[id].hands * job.width.bytes();
+    let mut waiting = BTreeSet::from([root]);
+    let (mut steps, mut held, mut peak) = (0.0, bytes(root), 0.0_f64);
+    while let Some(id) = waiting.pop_last() {
+        let inputs = nodes[id].op.inputs();
+        meter.spend(Meter::LOOKUP * (1 + inputs.len())).ok()?;
+        held += inputs.into_iter().filter(|&input| waiting.insert(input)).map(bytes).sum::<f64>();
+        steps += job.forward_steps_of(id);
+        peak = peak.max(held + job.scratch_of(id));
+        held -= bytes(id);
+    }
+    Some((steps, peak))
+}

@@ -1,0 +1,103 @@
+//! The exact solver: expectiminimax over dense tables of hands.
+//!
+//! A [`Job`] is first planned as a graph of tables, so that its cost and the integer width that
+//! it needs are known before anything is allocated. Means then go backward through the graph,
+//! from scores to the first roll, and distributions go forward through the chosen moves.
+
+mod backward;
+mod contest;
+mod cost;
+mod forward;
+mod graph;
+mod hands;
+mod kernels;
+mod planner;
+mod weights;
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use itertools::Itertools;
+
+use super::model::{Attack, Role};
+use super::rules::Rules;
+use crate::error::Result;
+use crate::exact::{Distribution, Width, with_width};
+use crate::options::Run;
+use backward::{Solver, Wave};
+pub(super) use cost::Cost;
+use graph::{Graph, Id, Rolls};
+use planner::Planner;
+pub(super) use planner::States;
+
+/// What is wanted of each attack.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Want {
+    Means,
+    Distributions,
+}
+
+/// Some attacks under one set of rules, ready to be solved. Further attacks are left out.
+pub(super) struct Job<'a> {
+    rules: &'a Rules,
+    graph: Graph,
+    /// The table of each attack's value by its first roll.
+    roots: Vec<Id>,
+    waves: Vec<Wave>,
+    /// Every table holds scores times this, which makes each of its means a whole number.
+    scale: UBig,
+    /// No entry of a table lies this far from 0.
+    beyond: UBig,
+    width: Width,
+    /// The memory that following one attack forward takes.
+    forward_bytes: f64,
+    pub cost: Cost,
+}
+
+impl<'a> Job<'a> {
+    /// `None` if even the plan would be too large to hold.
+    pub fn plan(rules: &'a Rules, attacks: &[Attack], want: Want) -> Option<Self> {
+        let mut planner = Planner::new(rules, Role::Attack);
+        let roots: Vec<Id> =
+            attacks.iter().map(|attack| planner.attack(attack)).try_collect().ok()?;
+        let graph = planner.graph;
+
+        let scale = Rolls::covering(roots.iter().map(|&root| &graph.nodes[root].rolls)).ways();
+        let beyond = rules.scoring.score_bound() * &scale + 1_u8;
+        // A mean is summed over a die's sides before it is divided by them.
+        let kinds = rules.attack.kinds.iter().chain(&rules.defense.kinds);
+        let sides = kinds.map(|kind| kind.sides).max().unwrap_or(1);
+        let mut bound = (&beyond * sides).max(&scale * sides).max(rules.scoring.working_bound());
+        if want == Want::Distributions {
+            let shapes = roots.iter().map(|&root| &graph.nodes[root].shape).unique();
+            let first_roll = shapes.map(|shape| weights::total(&rules.attack, shape)).max();
+            bound = bound.max(first_roll.unwrap_or(UBig::ONE) * &scale);
+        }
+        let width = Width::holding(&bound);
+        let waves = backward::schedule(&graph, &roots, want, width);
+        let mut job = Self {
+            rules,
+            graph,
+            roots,
+            waves,
+            scale,
+            beyond,
+            width,
+            forward_bytes: 0.0,
+            cost: Cost::default(),
+        };
+        (job.cost, job.forward_bytes) = cost::estimate(&job, want)?;
+        Some(job)
+    }
+
+    /// For a job planned with [`Want::Means`].
+    pub fn means(&self, run: Run) -> Result<Vec<RBig>> {
+        with_width!(self.width, N => Solver::<N>::new(self, run.progress).means())
+    }
+
+    /// For a job planned with [`Want::Distributions`].
+    pub fn distributions(&self, run: Run) -> Result<Vec<Distribution>> {
+        let spare = (run.max_memory as f64 - self.cost.bytes).max(0.0);
+        let at_once = 1 + (spare / self.forward_bytes).min(1e6) as usize;
+        with_width!(self.width, N => Solver::<N>::new(self, run.progress).distributions(at_once))
+    }
+}

@@ -1,0 +1,25 @@
+//! `matchups`: who beats whom.
+
+use super::{Sheet, check_rows};
+use crate::error::Result;
+use crate::options::Run;
+use crate::pool::duel;
+use crate::pool::model::Game;
+use crate::{Cell, Table};
+
+pub(super) fn matchups(game: &Game, run: Run) -> Result<Table> {
+    check_rows((game.fighters.len() as f64).powi(2))?;
+    let (duels, approximate) = duel::all(game, run)?;
+    let caption = "The chance that the fighter who strikes first wins, and the rounds begun.";
+    let table = Table::new("matchups", caption, &["first", "second", "win", "mean_rounds"]);
+    let mut sheet = Sheet::new(table, approximate, run);
+    for duel in duels {
+        let margin = sheet.chance_margin(&duel.win);
+        let names = duel.fighters.map(|fighter| Cell::text(&game.fighters[fighter].name));
+        sheet.push(
+            names.into_iter().chain([duel.win, duel.mean_rounds].map(Cell::estimate)),
+            &[margin],
+        );
+    }
+    Ok(sheet.table)
+}

@@ -1,0 +1,85 @@
+//! `scores`, `distribution` and `patterns`: the game with nothing but its base abilities.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use itertools::Itertools;
+
+use super::{Sheet, Survey, check_rows, target_note};
+use crate::error::Result;
+use crate::options::Run;
+use crate::pool::evaluate::{Question, evaluate};
+use crate::pool::model::{Attack, Count, Game, Held, Menu, Pattern};
+use crate::pool::score::Purpose;
+use crate::pool::solver::Want;
+use crate::{Cell, Table};
+
+pub(super) fn scores(game: &Game, run: Run) -> Result<Table> {
+    let survey = Survey::new(game, &game.sizes, &[], Want::Distributions, run)?;
+    let caption = format!("What an attack scores with base abilities only.{}", target_note(game));
+    let columns = ["dice", "defense", "mean", "sd", "min", "median", "max", "p_zero"];
+    let mut sheet = Sheet::new(Table::new("scores", caption, &columns), survey.approximate, run);
+    for ((dice, defense), round) in survey.rounds {
+        let cells = [Cell::score(dice), Cell::score(defense)]
+            .into_iter()
+            .chain(sheet.summary(round[0].scores()));
+        sheet.push(cells, &[round[0].margin]);
+    }
+    Ok(sheet.table)
+}
+
+pub(super) fn distribution(game: &Game, run: Run) -> Result<Table> {
+    let survey = Survey::new(game, &game.sizes, &[], Want::Distributions, run)?;
+    let caption =
+        format!("The chance of each score with base abilities only.{}", target_note(game));
+    let columns = ["dice", "defense", "score", "probability", "at_least"];
+    let mut sheet =
+        Sheet::new(Table::new("distribution", caption, &columns), survey.approximate, run);
+    for ((dice, defense), round) in survey.rounds {
+        for [score, chance, at_least] in round[0].scores().rows() {
+            let margin = sheet.chance_margin(&chance);
+            let cells = [
+                Cell::score(dice),
+                Cell::score(defense),
+                Cell::score(score),
+                sheet.number(chance),
+                sheet.number(at_least),
+            ];
+            sheet.push(cells, &[margin]);
+        }
+    }
+    Ok(sheet.table)
+}
+
+pub(super) fn patterns(game: &Game, run: Run) -> Result<Table> {
+    check_rows(game.menu.patterns.len() as f64 * game.sizes.len() as f64)?;
+    let alone = |pattern: &Pattern| {
+        let menu = Menu { count: Count::Every, patterns: [pattern.clone()].into() };
+        let first_rolls =
+            game.sizes.iter().map(|&dice| Attack { dice, defense: 0, held: Held::default() });
+        Question::new(game, &menu, Purpose::Census, first_rolls.collect(), 1, Want::Distributions)
+    };
+    let questions: Vec<Question> = game.menu.patterns.iter().map(alone).try_collect()?;
+    let (outcomes, approximate) = evaluate(game, &questions, Want::Distributions, run)?;
+
+    let columns = ["pattern", "dice", "chance", "mean_count", "mean_points"];
+    let table = Table::new("patterns", "Each pattern alone, on the first roll.", &columns);
+    let mut sheet = Sheet::new(table, approximate, run);
+    for (pattern, question, outcomes) in
+        itertools::izip!(game.menu.patterns.iter(), &questions, outcomes)
+    {
+        let scoring = &question.rules.scoring;
+        for (&dice, outcome) in game.sizes.iter().zip(outcomes) {
+            let points = outcome.scores().map(|census| scoring.unpack(census).0, scoring.unit());
+            let matches = outcome.scores().map(|census| scoring.unpack(census).1, UBig::ONE);
+            let chance = RBig::ONE - matches.chance_of_zero();
+            let margin = sheet.chance_margin(&chance);
+            let numbers =
+                [chance, matches.mean(), points.mean()].map(|number| sheet.number(number));
+            sheet.push(
+                [Cell::text(&pattern.name), Cell::score(dice)].into_iter().chain(numbers),
+                &[margin],
+            );
+        }
+    }
+    Ok(sheet.table)
+}

@@ -1,0 +1,89 @@
+//! One entry of a table.
+
+use std::fmt;
+
+use dashu_ratio::RBig;
+
+use crate::exact::rounding::{decimal, decimal_root};
+
+/// The decimals of every format but the terminal view.
+pub(super) const PLACES: usize = 6;
+
+/// A name or a number. It displays as in CSV: counts whole, other numbers with six decimals.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Cell(Content);
+
+#[derive(Debug, Clone, PartialEq)]
+enum Content {
+    Text(String),
+    /// A count or a score: an integer when it is whole.
+    Score(RBig),
+    Exact(RBig),
+    /// Not known as a fraction, so never shown as one.
+    Estimate(RBig),
+    /// The square root of this.
+    Root(RBig),
+}
+
+impl Cell {
+    pub(crate) fn text(text: impl Into<String>) -> Self {
+        Self(Content::Text(text.into()))
+    }
+
+    pub(crate) fn score(value: impl Into<RBig>) -> Self {
+        Self(Content::Score(value.into()))
+    }
+
+    pub(crate) fn exact(value: RBig) -> Self {
+        Self(Content::Exact(value))
+    }
+
+    pub(crate) fn estimate(value: RBig) -> Self {
+        Self(Content::Estimate(value))
+    }
+
+    pub(crate) fn root(square: RBig) -> Self {
+        Self(Content::Root(square))
+    }
+
+    /// The number, if this is one, as the nearest float.
+    pub fn to_f64(&self) -> Option<f64> {
+        match &self.0 {
+            Content::Text(_) => None,
+            Content::Root(square) => Some(square.to_f64().value().sqrt()),
+            Content::Score(value) | Content::Exact(value) | Content::Estimate(value) => {
+                Some(value.to_f64().value())
+            }
+        }
+    }
+
+    /// The number as a reduced fraction such as `43/9` or `2`, if it is known exactly.
+    pub fn to_fraction(&self) -> Option<String> {
+        match &self.0 {
+            Content::Score(value) | Content::Exact(value) => Some(value.to_string()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_text(&self) -> bool {
+        matches!(self.0, Content::Text(_))
+    }
+
+    pub(super) fn format(&self, places: usize, fractions: bool) -> String {
+        match &self.0 {
+            Content::Text(text) => text.clone(),
+            Content::Score(value) if value.is_int() => value.to_string(),
+            Content::Score(value) | Content::Exact(value) if fractions => value.to_string(),
+            Content::Score(value) | Content::Exact(value) | Content::Estimate(value) => {
+                decimal(value, places)
+            }
+            Content::Root(square) => decimal_root(square, places),
+        }
+    }
+}
+
+impl fmt::Display for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.format(PLACES, false))
+    }
+}

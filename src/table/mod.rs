@@ -1,0 +1,148 @@
+//! Results as tables, and the writers that turn a table into text.
+
+mod cell;
+mod plain;
+mod terminal;
+
+use crate::error::grouped;
+use crate::options::Sampling;
+pub use cell::Cell;
+
+/// How far a table's numbers can be trusted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Accuracy {
+    /// Every hand was weighed, under best play.
+    Exact,
+    /// Estimated by rolling, under best play.
+    Sampled,
+    /// Estimated by rolling, under play that may fall short of the best.
+    SampledApproximate,
+}
+
+impl Accuracy {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Exact => "exact",
+            Self::Sampled => "sampled",
+            Self::SampledApproximate => "sampled-approximate",
+        }
+    }
+}
+
+/// The ways to write a table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Laid out for reading in a terminal. Its layout may change between releases.
+    Table,
+    /// Comma-separated, with one header row.
+    Csv,
+    /// One object with `table`, `method`, `columns` and `rows`.
+    Json,
+    /// A Markdown table under a caption.
+    Markdown,
+}
+
+/// Settings for writing a table. Start from [`Style::default`].
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Style {
+    /// Write exact numbers as reduced fractions.
+    pub fractions: bool,
+    /// The columns of text that [`Format::Table`] tries to stay within. The default is 80.
+    pub width: Option<usize>,
+}
+
+/// How the terminal view arranges a table.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// Row for row.
+    Rows,
+    /// The first key runs down and the second across, under each of the other columns.
+    Grid,
+    /// As `Grid`, with a block for each value of the third key.
+    Grids,
+}
+
+/// One result of a design.
+#[derive(Debug, Clone)]
+pub struct Table {
+    pub(crate) name: &'static str,
+    pub(crate) title: Option<String>,
+    /// What the numbers mean, in a line.
+    pub(crate) caption: String,
+    /// Lines that the terminal view shows above the rows.
+    pub(crate) preface: Vec<String>,
+    pub(crate) accuracy: Accuracy,
+    pub(crate) sampling: Option<Sampling>,
+    pub(crate) layout: Layout,
+    pub(crate) columns: Vec<String>,
+    /// How many of the last columns are margins.
+    pub(crate) margins: usize,
+    pub(crate) rows: Vec<Vec<Cell>>,
+    pub(crate) notes: Vec<String>,
+}
+
+impl Table {
+    /// An exact table with no rows yet.
+    pub(crate) fn new(name: &'static str, caption: impl Into<String>, columns: &[&str]) -> Self {
+        Self {
+            name,
+            title: None,
+            caption: caption.into(),
+            preface: Vec::new(),
+            accuracy: Accuracy::Exact,
+            sampling: None,
+            layout: Layout::Rows,
+            columns: columns.iter().map(|&column| column.to_owned()).collect(),
+            margins: 0,
+            rows: Vec::new(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// The table's name, such as `values`.
+    pub fn name(&self) -> &str {
+        self.name
+    }
+
+    /// Whether the numbers are exact or sampled.
+    pub fn accuracy(&self) -> Accuracy {
+        self.accuracy
+    }
+
+    /// The names of the columns.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// Each row's cells, in the order of [`Self::columns`].
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[Cell]> {
+        self.rows.iter().map(Vec::as_slice)
+    }
+
+    /// What a reader should be told beside the table, such as where play was approximate.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The table as text that ends in a newline.
+    pub fn render(&self, format: Format, style: &Style) -> String {
+        match format {
+            Format::Table => terminal::render(self, style),
+            Format::Csv => plain::csv(self, style),
+            Format::Json => plain::json(self, style),
+            Format::Markdown => plain::markdown(self, style),
+        }
+    }
+
+    /// The title, name and method, as views for people state them.
+    fn heading(&self) -> String {
+        let title = self.title.as_ref().map_or(String::new(), |title| format!("{title}: "));
+        let sampling = self.sampling.map_or(String::new(), |Sampling { samples, seed }| {
+            format!(", {} samples, seed {seed}", grouped(samples))
+        });
+        format!("{title}{} ({}{sampling})", self.name, self.accuracy.name())
+    }
+}

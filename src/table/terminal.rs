@@ -1,0 +1,194 @@
+//! The view for reading: aligned columns, few decimals, and value tables as grids.
+
+use itertools::Itertools;
+use unicode_width::UnicodeWidthStr;
+
+use super::cell::PLACES;
+use super::{Cell, Layout, Style, Table};
+
+const GAP: &str = "  ";
+
+/// A column of text under a header. Neighbours may share a `group` title above their headers.
+struct Column {
+    group: String,
+    header: String,
+    cells: Vec<String>,
+    left: bool,
+}
+
+impl Column {
+    fn width(&self) -> usize {
+        self.cells.iter().chain([&self.header]).map(|text| text.width()).max().unwrap_or(0)
+    }
+
+    fn pad(&self, text: &str, width: usize) -> String {
+        let space = " ".repeat(width.saturating_sub(text.width()));
+        if self.left { format!("{text}{space}") } else { format!("{space}{text}") }
+    }
+}
+
+pub(super) fn render(table: &Table, style: &Style) -> String {
+    let mut lines = vec![printable(&table.heading()), printable(&table.caption)];
+    if !table.preface.is_empty() {
+        lines.push(String::new());
+        lines.extend(table.preface.iter().map(|line| printable(line)));
+    }
+    let view = View::new(table, style);
+    let rows: Vec<&[Cell]> = table.rows().collect();
+    let blocks = match table.layout {
+        Layout::Rows => vec![draw(&view.flat(&rows).iter().collect_vec(), GAP)],
+        Layout::Grid => view.grid(&rows, 2, ""),
+        Layout::Grids => distinct(&rows, 2)
+            .into_iter()
+            .flat_map(|key| {
+                let block = rows.iter().copied().filter(|row| &row[2] == key).collect_vec();
+                view.grid(&block, 3, &format!("{} {key}", table.columns[2]))
+            })
+            .collect(),
+    };
+    for block in blocks {
+        lines.push(String::new());
+        lines.extend(block);
+    }
+    lines.iter().map(|line| format!("{}\n", line.trim_end())).join("")
+}
+
+/// Users' text must not steer the terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
+}
+
+fn distinct<'a>(rows: &[&'a [Cell]], column: usize) -> Vec<&'a Cell> {
+    rows.iter().map(|row| &row[column]).unique_by(|cell| cell.to_string()).collect()
+}
+
+struct View<'a> {
+    table: &'a Table,
+    style: &'a Style,
+    places: Vec<usize>,
+}
+
+impl<'a> View<'a> {
+    fn new(table: &'a Table, style: &'a Style) -> Self {
+        // Two decimals, or as many more as show three digits of the column's largest number.
+        let places = |column: usize| {
+            let numbers = table.rows.iter().filter_map(|row| row[column].to_f64());
+            let largest = numbers.fold(0.0, |largest: f64, number| largest.max(number.abs()));
+            let enough = |&places: &usize| largest * 10_f64.powi(places as i32) > 100.0;
+            if largest == 0.0 { 2 } else { (2..PLACES).find(enough).unwrap_or(PLACES) }
+        };
+        Self { table, style, places: (0..table.columns.len()).map(places).collect() }
+    }
+
+    fn text(&self, cell: &Cell, places: usize) -> String {
+        let text = cell.format(places, self.style.fractions);
+        let hidden = text.bytes().all(|byte| matches!(byte, b'0' | b'.'));
+        match cell.to_f64() {
+            Some(number) if hidden && number != 0.0 => "~0".to_owned(),
+            _ => printable(&text),
+        }
+    }
+
+    fn flat(&self, rows: &[&[Cell]]) -> Vec<Column> {
+        let column = |(at, name): (usize, &String)| Column {
+            group: String::new(),
+            header: printable(name),
+            cells: rows.iter().map(|row| self.text(&row[at], self.places[at])).collect(),
+            left: rows.first().is_none_or(|row| row[at].is_text()),
+        };
+        self.table.columns.iter().enumerate().map(column).collect()
+    }
+
+    /// The first key down and the second across, once for each column from `first_value` on.
+    /// A grid too wide for the terminal is cut into several.
+    fn grid(&self, rows: &[&[Cell]], first_value: usize, corner: &str) -> Vec<Vec<String>> {
+        let table = self.table;
+        let across = distinct(rows, 1);
+        let names = Column {
+            group: printable(corner),
+            header: printable(&table.columns[0]),
+            cells: rows.chunks(across.len().max(1)).map(|line| self.text(&line[0][0], 0)).collect(),
+            left: true,
+        };
+        let values = table.columns.len() - table.margins;
+        let mut columns = Vec::new();
+        for value in first_value..values {
+            let margin =
+                (value - first_value < table.margins).then(|| values + value - first_value);
+            let places = self.places[value];
+            let text = |row: &&[Cell]| match margin {
+                Some(at) => {
+                    format!("{} ±{}", self.text(&row[value], places), upward(&row[at], places))
+                }
+                None => self.text(&row[value], places),
+            };
+            columns.extend(across.iter().enumerate().map(|(offset, key)| Column {
+                group: printable(&format!("{}, by {}", table.columns[value], table.columns[1])),
+                header: key.to_string(),
+                cells: rows.iter().skip(offset).step_by(across.len()).map(text).collect(),
+                left: false,
+            }));
+        }
+        fit(&names, &columns, self.style.width.unwrap_or(80))
+    }
+}
+
+/// A margin is rounded up, so that it never claims more than it knows.
+fn upward(margin: &Cell, places: usize) -> String {
+    let scale = 10_f64.powi(places as i32);
+    format!("{:.places$}", (margin.to_f64().unwrap_or(0.0) * scale).ceil() / scale)
+}
+
+/// Draws `columns` beside `names` in as few blocks as keep within `width`, with groups whole
+/// where they can be.
+fn fit(names: &Column, columns: &[Column], width: usize) -> Vec<Vec<String>> {
+    let drawn = |part: &[Column], gap| draw(&[names].into_iter().chain(part).collect_vec(), gap);
+    let fitting = |part: &[Column]| {
+        let mut tries = [GAP, " "].into_iter().map(|gap| drawn(part, gap));
+        tries.find(|lines| lines.iter().all(|line| line.trim_end().width() <= width))
+    };
+    let mut blocks = Vec::new();
+    let mut rest = columns;
+    while !rest.is_empty() {
+        let most =
+            (2..=rest.len()).take_while(|&n| fitting(&rest[..n]).is_some()).last().unwrap_or(1);
+        let ends_group = |&n: &usize| n == rest.len() || rest[n].group != rest[n - 1].group;
+        let (part, later) = rest.split_at((1..=most).rev().find(ends_group).unwrap_or(most));
+        blocks.push(fitting(part).unwrap_or_else(|| drawn(part, GAP)));
+        rest = later;
+    }
+    blocks
+}
+
+fn draw(columns: &[&Column], gap: &str) -> Vec<String> {
+    let height = columns.first().map_or(0, |column| column.cells.len());
+    let mut lines = vec![String::new(); height + 3];
+    for (at, group) in columns.chunk_by(|a, b| a.group == b.group).enumerate() {
+        let mut widths = group.iter().map(|column| column.width()).collect_vec();
+        let natural = widths.iter().sum::<usize>() + gap.len() * (group.len() - 1);
+        let title = &group[0].group;
+        let full = natural.max(title.width());
+        widths[0] += full - natural;
+        let row = |text: &dyn Fn(&Column) -> &str| {
+            group
+                .iter()
+                .zip(&widths)
+                .map(|(column, &width)| column.pad(text(column), width))
+                .join(gap)
+        };
+        let head = [
+            format!("{title}{}", " ".repeat(full - title.width())),
+            row(&|c| &c.header),
+            "─".repeat(full),
+        ];
+        let body = (0..height).map(|line| row(&|column| &column.cells[line]));
+        for (line, text) in lines.iter_mut().zip(head.into_iter().chain(body)) {
+            if at > 0 {
+                *line += &format!("{gap} ");
+            }
+            *line += &text;
+        }
+    }
+    lines.retain(|line| !line.trim().is_empty());
+    lines
+}
