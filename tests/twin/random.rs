@@ -1,0 +1,202 @@
+//! Small random games, in which any key may meet any other.
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use crate::game::{
+    Ability, Amount, Entry, Face, Fighter, Game, Menu, Pattern, Plain, Points, Q, Shape, Verb,
+};
+
+const WORDS: [&str; 3] = ["axe", "heart", "star"];
+
+/// The whole ones come first.
+const POINTS: [Points; 11] = [
+    ("1", |_, _, _| Q::from(1)),
+    ("2", |_, _, _| Q::from(2)),
+    ("5", |_, _, _| Q::from(5)),
+    ("-1", |_, _, _| Q::from(-1)),
+    ("0", |_, _, _| Q::from(0)),
+    ("\"2 * n - 3\"", |n, _, _| n * 2 - 3),
+    ("\"face\"", |_, face, _| face),
+    ("\"sum - (face - n)\"", |n, face, sum| sum - (face - n)),
+    ("0.3", |_, _, _| Q::new(3, 10)),
+    ("\"sum / n\"", |n, _, sum| sum / n),
+    ("\"-1.5 + 4 / (n + 1)\"", |n, _, _| Q::new(-3, 2) + Q::from(4) / (n + 1)),
+];
+const WHOLE_POINTS: usize = 8;
+
+pub struct Random(ChaCha8Rng);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u32() as usize % bound
+    }
+
+    fn between(&mut self, low: i64, high: i64) -> i64 {
+        low + self.below((high - low + 1) as usize) as i64
+    }
+
+    fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+
+    fn several<T>(&mut self, most: usize, make: impl Fn(&mut Self) -> T) -> Vec<T> {
+        (0..=self.below(most)).map(|_| make(self)).collect()
+    }
+
+    fn plain(&mut self) -> Plain {
+        let word = (!self.one_in(3)).then(|| self.pick(&WORDS));
+        Plain { number: (word.is_none() || self.one_in(2)).then(|| self.between(-1, 4)), word }
+    }
+
+    fn die(&mut self) -> Vec<Face> {
+        let (style, faces) = (self.below(4), self.between(2, 5));
+        let face = |number: i64| match style {
+            0 => Face::Plain(Plain { number: Some(number), word: None }),
+            1 => Face::Plain(Plain { number: Some(number), word: Some(self.pick(&WORDS)) }),
+            2 if number > 1 && self.one_in(4) => Face::Star,
+            2 if self.one_in(4) => Face::Either(self.plain(), self.plain()),
+            _ => Face::Plain(self.plain()),
+        };
+        let mut faces: Vec<Face> = (1..=faces).map(face).collect();
+        if self.one_in(4) {
+            faces.insert(self.below(faces.len()), self.pick(&faces));
+        }
+        if !faces.iter().any(|face| matches!(face, Face::Plain(_))) {
+            faces[0] = Face::Plain(self.plain());
+        }
+        faces
+    }
+
+    fn entries(&mut self) -> Vec<Entry> {
+        self.several(3, |random| {
+            if random.one_in(2) {
+                Entry::Word(random.pick(&WORDS))
+            } else {
+                Entry::Number(random.between(0, 4))
+            }
+        })
+    }
+
+    fn amount(&mut self, low: i64, high: i64) -> Amount {
+        Amount(self.between(low, high), self.one_in(2))
+    }
+
+    fn menu(&mut self, prices: usize) -> Menu {
+        let patterns = self.several(3, |random| Pattern {
+            shape: match random.below(7) {
+                0 | 1 => Shape::Same(random.amount(1, 3)),
+                2 => Shape::Groups(
+                    random.pick(&[&[2, 1][..], &[1, 1], &[2, 2], &[1, 2, 1], &[3, 2]]).to_vec(),
+                ),
+                3 => Shape::Run(random.amount(1, 3)),
+                4 | 5 => {
+                    Shape::Sum(random.amount(-1, 7), random.one_in(2).then(|| random.amount(1, 4)))
+                }
+                _ => Shape::Faces(random.several(3, Self::entries)),
+            },
+            of: random.one_in(5).then(|| random.entries()),
+            maximal: random.one_in(3),
+            limit: random.one_in(3).then(|| 1 + random.below(2)),
+            points: random.pick(&POINTS[..prices]),
+        });
+        Menu { count: self.pick(&["every", "every", "disjoint", "best"]), patterns }
+    }
+
+    fn ability(&mut self) -> Ability {
+        let verb = match self.below(9) {
+            0 => Verb::Flip,
+            1 | 2 => Verb::Shift(
+                self.several(2, |random| random.pick(&[-4, -2, -1, 1, 1, 2])),
+                self.pick(&["stop", "wrap", "clamp"]),
+            ),
+            3 => Verb::Choose(self.one_in(2).then(|| self.entries())),
+            4 => Verb::Copy,
+            5 | 6 => Verb::Reroll(self.pick(&[Some(1), Some(2), None])),
+            7 => Verb::Add(1 + usize::from(self.one_in(4))),
+            _ => Verb::Attack,
+        };
+        let defends = !matches!(verb, Verb::Attack) && self.one_in(3);
+        let uses = 1 + usize::from(self.one_in(4) && !matches!(verb, Verb::Add(2)));
+        Ability { verb, uses, defends, base: self.one_in(5) }
+    }
+
+    /// A game whose pools have up to `most` dice before any are added.
+    fn bare(&mut self, most: usize, prices: usize) -> Game {
+        let plus = self.pick(&[&[][..], &[], &[], &[0], &[1], &[1, 1], &[1, 2]]).to_vec();
+        let size = (most - plus.len()).saturating_sub(self.below(2));
+        Game {
+            dice: (0..3).map(|_| self.die()).collect(),
+            sizes: if size > 0 { vec![size - 1, size] } else { vec![0] },
+            plus,
+            menu: self.menu(prices),
+            target: self.one_in(5).then(|| Q::new(self.between(-1, 8).into(), 2)),
+            defense: vec![0],
+            defense_die: self.pick(&[0, 0, 1, 2]),
+            cancel_all: self.one_in(3),
+            defense_first: self.one_in(2),
+            abilities: vec![],
+            up_to: 2,
+            loadouts: vec![],
+            fighters: vec![],
+        }
+    }
+
+    /// Many dice, and nothing to decide.
+    pub fn scoring_game(&mut self) -> Game {
+        self.bare(5, POINTS.len())
+    }
+
+    pub fn playing_game(&mut self) -> Game {
+        let mut game = self.bare(3, POINTS.len());
+        game.defense = self.pick(&[&[0, 1][..], &[2], &[1], &[0]]).to_vec();
+        game.abilities = self.abilities(3);
+        game.up_to = 2 + self.below(2);
+        let first = self.below(game.abilities.len());
+        let allies: Vec<usize> = (0..game.abilities.len())
+            .filter(|&other| game.abilities[other].defends == game.abilities[first].defends)
+            .filter(|&other| {
+                other != first && !game.abilities[other].base
+                    || !matches!(game.abilities[other].verb, Verb::Add(_))
+            })
+            .collect();
+        game.loadouts =
+            vec![if allies.is_empty() { vec![first] } else { vec![first, self.pick(&allies)] }];
+        game
+    }
+
+    /// Only one adds dice, which keeps the hands small.
+    fn abilities(&mut self, most: usize) -> Vec<Ability> {
+        let mut adds = 0;
+        let mut abilities = self.several(most, Self::ability);
+        abilities.retain(|ability| {
+            adds += usize::from(matches!(ability.verb, Verb::Add(_)));
+            adds < 2 || !matches!(ability.verb, Verb::Add(_))
+        });
+        abilities
+    }
+
+    pub fn duel_game(&mut self) -> Game {
+        let mut game = self.bare(3, WHOLE_POINTS);
+        game.abilities = self.abilities(2);
+        let fighter = |_| Fighter {
+            hp: 1 + self.below(9),
+            dice: 3 - game.plus.len() - self.below(2),
+            defense: self.below(3),
+            abilities: (0..game.abilities.len())
+                .filter(|&at| !game.abilities[at].base && self.one_in(2))
+                .collect(),
+            menu: self.one_in(2).then(|| self.menu(WHOLE_POINTS)),
+        };
+        game.fighters = (0..2).map(fighter).collect();
+        game
+    }
+}

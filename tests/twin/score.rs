@@ -1,0 +1,109 @@
+//! Scoring by trying every reading of the wilds and every subset of the dice.
+
+use itertools::Itertools;
+
+use crate::game::{Face, Game, Menu, Pattern, Plain, Q, Shape};
+use crate::play::Die;
+
+/// Every way to read a hand.
+pub fn readings(game: &Game, hand: &[Die]) -> Vec<Vec<Plain>> {
+    let options = |&(die, face): &Die| match game.dice[die][face] {
+        Face::Plain(plain) => vec![plain],
+        Face::Either(a, b) => vec![a, b],
+        Face::Star => game.dice[die]
+            .iter()
+            .filter_map(|&face| if let Face::Plain(plain) = face { Some(plain) } else { None })
+            .collect(),
+    };
+    hand.iter().map(options).multi_cartesian_product().collect()
+}
+
+fn is_match(pattern: &Pattern, dice: &[Plain]) -> bool {
+    let n = dice.len();
+    let numbers: Option<Vec<i64>> = dice.iter().map(|die| die.number).collect();
+    let alike = |a: Plain| dice.iter().filter(|&&b| Face::Plain(a).alike(Face::Plain(b))).count();
+    let fits = match &pattern.shape {
+        Shape::Same(size) => size.allows(n as i64) && alike(dice[0]) == n,
+        Shape::Groups(sizes) => {
+            let wanted = sizes.iter().flat_map(|&size| vec![size; size]).sorted();
+            wanted.eq(dice.iter().map(|&die| alike(die)).sorted())
+        }
+        Shape::Run(size) => {
+            size.allows(n as i64)
+                && numbers.is_some_and(|all| {
+                    all.into_iter().sorted().tuple_windows().all(|(a, b)| b == a + 1)
+                })
+        }
+        Shape::Sum(total, size) => {
+            size.is_none_or(|size| size.allows(n as i64))
+                && numbers.is_some_and(|all| total.allows(all.iter().sum()))
+        }
+        Shape::Faces(entries) => {
+            n == entries.len()
+                && dice
+                    .iter()
+                    .permutations(n)
+                    .any(|order| order.iter().zip(entries).all(|(die, entry)| die.shows(entry)))
+        }
+    };
+    fits && pattern.of.as_ref().is_none_or(|of| dice.iter().all(|die| die.shows(of)))
+}
+
+/// Each match as a bit mask of the dice, with its points.
+fn matches(pattern: &Pattern, hand: &[Plain]) -> Vec<(u32, Q)> {
+    let priced = |mask: u32| {
+        let dice = hand
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| mask >> at & 1 == 1)
+            .map(|(_, &die)| die)
+            .collect_vec();
+        let numbers = || dice.iter().map(|die| i128::from(die.number.unwrap_or(0)));
+        let facts = [dice.len() as i128, numbers().max().unwrap(), numbers().sum()].map(Q::from);
+        is_match(pattern, &dice).then(|| (mask, pattern.points.1(facts[0], facts[1], facts[2])))
+    };
+    (1..1 << hand.len()).filter_map(priced).collect()
+}
+
+/// The points of the matches that `every` scores.
+pub fn every(pattern: &Pattern, hand: &[Plain]) -> Vec<Q> {
+    let all = matches(pattern, hand);
+    let inside = |mask: u32| all.iter().any(|&(other, _)| other != mask && other & mask == mask);
+    let scored = all
+        .iter()
+        .filter(|&&(mask, _)| !(pattern.maximal && inside(mask)))
+        .map(|&(_, points)| points);
+    scored.sorted().rev().take(pattern.limit.unwrap_or(usize::MAX)).collect()
+}
+
+/// The best total of `open` matches, each with its pattern, that use none of the `used` dice.
+fn disjoint(open: &[(usize, u32, Q)], used: u32, left: &mut [usize]) -> Q {
+    let mut best = Q::from(0);
+    for (at, &(pattern, mask, points)) in open.iter().enumerate() {
+        if mask & used == 0 && left[pattern] > 0 {
+            left[pattern] -= 1;
+            best = best.max(points + disjoint(&open[at + 1..], used | mask, left));
+            left[pattern] += 1;
+        }
+    }
+    best
+}
+
+pub fn score(game: &Game, menu: &Menu, hand: &[Die]) -> Q {
+    let plain = |hand: &Vec<Plain>| {
+        let patterns = menu.patterns.iter();
+        let all = patterns.clone().enumerate().flat_map(|(index, pattern)| {
+            matches(pattern, hand).into_iter().map(move |(mask, points)| (index, mask, points))
+        });
+        match menu.count {
+            "every" => patterns.flat_map(|pattern| every(pattern, hand)).sum(),
+            "best" => all.map(|(_, _, points)| points).max().unwrap_or_default(),
+            _ => disjoint(
+                &all.collect_vec(),
+                0,
+                &mut patterns.map(|pattern| pattern.limit.unwrap_or(usize::MAX)).collect_vec(),
+            ),
+        }
+    };
+    readings(game, hand).iter().map(plain).max().unwrap()
+}

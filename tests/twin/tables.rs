@@ -1,0 +1,159 @@
+//! The twin's tables, as text. `sd` is given as its square.
+
+use itertools::{Itertools, iproduct};
+use num_traits::ToPrimitive;
+
+use crate::game::{Game, Q};
+use crate::play::{Odds, Player, mean, pool, rolls, uses};
+use crate::score::{every, readings};
+
+type Row = Vec<String>;
+
+fn row(name: Option<String>, counts: &[usize], numbers: impl IntoIterator<Item = Q>) -> Row {
+    let numbers = numbers.into_iter().map(|number| number.to_string());
+    name.into_iter().chain(counts.iter().map(usize::to_string)).chain(numbers).collect()
+}
+
+fn summary(odds: &Odds) -> [Q; 6] {
+    let variance = odds.iter().map(|(score, chance)| score * score * chance).sum::<Q>()
+        - mean(odds) * mean(odds);
+    let at_most = |score: &Q| odds.range(..=score).map(|(_, chance)| chance).sum::<Q>();
+    let median = odds.keys().find(|score| at_most(score) >= Q::new(1, 2)).unwrap();
+    let (min, max) = odds.keys().minmax().into_option().unwrap();
+    [mean(odds), variance, *min, *median, *max, odds.get(&Q::from(0)).copied().unwrap_or_default()]
+}
+
+pub struct Twin<'a>(Player<'a>);
+
+impl<'a> Twin<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Self(Player::new(game, &game.menu, game.target))
+    }
+
+    fn odds(&mut self, set: &[usize], size: usize, guards: usize) -> Odds {
+        self.0.attack(size, guards, &uses(self.0.game, set))
+    }
+
+    fn value(&mut self, set: &[usize], size: usize, guards: usize) -> Q {
+        let gain = mean(&self.odds(set, size, guards)) - mean(&self.odds(&[], size, guards));
+        if self.0.game.abilities[set[0]].defends { -gain } else { gain }
+    }
+
+    pub fn table(&mut self, name: &str) -> Vec<Row> {
+        let game = self.0.game;
+        let cells = || iproduct!(game.sizes.iter().copied(), game.defense.iter().copied());
+        let priced = || (0..game.abilities.len()).filter(|&at| !game.abilities[at].base);
+        let named = |set: &[usize]| Some(set.iter().map(|at| format!("a{at}")).join(" + "));
+        let mut rows = Vec::new();
+        match name {
+            "scores" => rows
+                .extend(cells().map(|(n, d)| row(None, &[n, d], summary(&self.odds(&[], n, d))))),
+            "distribution" => {
+                for (n, d) in cells() {
+                    let odds = self.odds(&[], n, d);
+                    let at_least = |score: Q| odds.range(score..).map(|(_, chance)| chance).sum();
+                    rows.extend(odds.iter().map(|(&score, &chance)| {
+                        row(None, &[n, d], [score, chance, at_least(score)])
+                    }));
+                }
+            }
+            "patterns" => {
+                for ((at, pattern), &n) in
+                    iproduct!(game.menu.patterns.iter().enumerate(), &game.sizes)
+                {
+                    let rolls = rolls(game, &pool(game, n));
+                    let mut sums = [Q::from(0); 3];
+                    for roll in &rolls {
+                        let scored =
+                            readings(game, roll).into_iter().map(|hand| every(pattern, &hand));
+                        let (points, count) = scored
+                            .map(|all| (all.iter().sum::<Q>(), all.len() as i128))
+                            .max()
+                            .unwrap();
+                        sums = [sums[0] + count.min(1), sums[1] + count, sums[2] + points];
+                    }
+                    rows.push(row(
+                        Some(format!("p{at}")),
+                        &[n],
+                        sums.map(|sum| sum / rolls.len() as i128),
+                    ));
+                }
+            }
+            "values" => {
+                rows.extend(
+                    iproduct!(priced(), cells())
+                        .map(|(at, (n, d))| row(named(&[at]), &[n, d], [self.value(&[at], n, d)])),
+                );
+            }
+            "tiers" => {
+                for (at, &d) in iproduct!(priced(), &game.defense) {
+                    let sum: Q = game.sizes.iter().map(|&n| self.value(&[at], n, d)).sum();
+                    rows.push(row(named(&[at]), &[d], [sum / game.sizes.len() as i128]));
+                }
+            }
+            "combos" => {
+                let sets = (2..=game.up_to).flat_map(|size| priced().combinations(size));
+                let sets =
+                    sets.filter(|set| set.iter().map(|&at| game.abilities[at].defends).all_equal());
+                for (set, (n, d)) in iproduct!(sets, cells()) {
+                    let value = self.value(&set, n, d);
+                    let alone: Q = set.iter().map(|&at| self.value(&[at], n, d)).sum();
+                    rows.push(row(named(&set), &[n, d], [value, value - alone]));
+                }
+            }
+            "loadouts" => {
+                for ((at, set), (n, d)) in iproduct!(game.loadouts.iter().enumerate(), cells()) {
+                    let numbers =
+                        [self.value(set, n, d)].into_iter().chain(summary(&self.odds(set, n, d)));
+                    rows.push(row(Some(format!("l{at}")), &[n, d], numbers));
+                }
+            }
+            _ => unreachable!(),
+        }
+        rows
+    }
+}
+
+/// The columns `win` and `mean_rounds` for two fighters, by working through every pair of hit
+/// points. `None` if neither can hurt the other.
+pub fn matchups(game: &Game) -> Option<[Vec<f64>; 2]> {
+    let damage = |own: usize| {
+        let (own, foe) = (&game.fighters[own], &game.fighters[1 - own]);
+        let attacking = own.abilities.iter().filter(|&&at| !game.abilities[at].defends);
+        let defending = foe.abilities.iter().filter(|&&at| game.abilities[at].defends);
+        let uses = uses(game, &attacking.chain(defending).copied().collect_vec());
+        let odds = Player::new(game, own.menu.as_ref().unwrap_or(&game.menu), None).attack(
+            own.dice,
+            foe.defense,
+            &uses,
+        );
+        odds.iter()
+            .map(|(score, chance)| (score.to_integer().max(0) as usize, chance.to_f64().unwrap()))
+            .collect_vec()
+    };
+    let damage = [damage(0), damage(1)];
+    if damage.iter().flatten().all(|&(damage, _)| damage == 0) {
+        return None;
+    }
+    let duel = |first: usize| {
+        let [own, foe] = [first, 1 - first].map(|at| game.fighters[at].hp);
+        let mut from = vec![vec![[0.0; 2]; foe + 1]; own + 1];
+        for (a, b) in iproduct!(1..=own, 1..=foe) {
+            let ([mut win, mut rounds], mut moves) = ([0.0, 1.0], 0.0);
+            for (&(dealt, p), &(taken, q)) in iproduct!(&damage[first], &damage[1 - first]) {
+                if dealt + taken > 0 {
+                    let [w, r] = if dealt >= b {
+                        [1.0, 0.0]
+                    } else {
+                        from[a.saturating_sub(taken)][b - dealt]
+                    };
+                    (win, rounds, moves) = (win + p * q * w, rounds + p * q * r, moves + p * q);
+                }
+            }
+            from[a][b] = [win / moves, rounds / moves];
+        }
+        from[own][foe]
+    };
+    let duels = [duel(0), duel(1)];
+    Some([0, 1].map(|part| duels.iter().map(|duel| duel[part]).collect()))
+}
