@@ -21,6 +21,7 @@ pub(crate) trait Int:
     const ZERO: Self;
 
     fn from_big(value: &IBig) -> Self;
+    fn from_i64(value: i64) -> Self;
     fn times(&self, other: &Self) -> Self;
     /// Division that the caller knows to leave no remainder.
     fn over(&self, other: &Self) -> Self;
@@ -45,6 +46,11 @@ macro_rules! machine_int {
             const ZERO: Self = 0;
 
             fn from_big(value: &IBig) -> Self {
+                Self::try_from(value).expect("the width was chosen to hold every value")
+            }
+
+            #[inline]
+            fn from_i64(value: i64) -> Self {
                 Self::try_from(value).expect("the width was chosen to hold every value")
             }
 
@@ -115,6 +121,10 @@ impl Int for IBig {
 
     fn from_big(value: &IBig) -> Self {
         value.clone()
+    }
+
+    fn from_i64(value: i64) -> Self {
+        value.into()
     }
 
     fn times(&self, other: &Self) -> Self {

@@ -93,12 +93,9 @@ impl Ring<'_> {
     }
 
     fn sample<N: Int>(&self, steps: f64, sampling: Sampling, run: Run) -> Result<Duel> {
-        let mut workers = sampler::workers(run, || self.layouts.map(Player::<N>::new));
-        let tallies = sampler::share(
-            &mut workers,
-            sampling.samples,
-            || [0_u64; 2],
-            |players, samples, [wins, rounds]| {
+        let start = || (self.layouts.map(Player::<N>::new), [0_u64; 2]);
+        let tallies =
+            sampler::share(sampling.samples, run, start, |players, samples, [wins, rounds]| {
                 let mut tapes = Tapes::new(sampling.seed, Use::Duels, self.fighters);
                 for sample in samples {
                     run.progress.advance(steps)?;
@@ -112,8 +109,7 @@ impl Ring<'_> {
                     *wins += u64::from(left[0] <= 0.0);
                 }
                 Ok(())
-            },
-        )?;
+            })?;
         let mean = |part: usize| {
             let total: u64 = tallies.iter().map(|tally| tally[part]).sum();
             RBig::from_parts(IBig::from(total), UBig::from(sampling.samples))

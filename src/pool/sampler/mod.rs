@@ -10,6 +10,7 @@ pub(super) mod margin;
 mod player;
 mod policy;
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use dashu_base::BitTest;
@@ -79,33 +80,30 @@ pub(super) fn begin(steps: f64, sampling: Sampling, run: Run) -> Result<()> {
     Ok(())
 }
 
-/// As many workers as there are threads, or as memory allows.
-pub(super) fn workers<T>(run: Run, new: impl Fn() -> T) -> Vec<T> {
-    let room = (run.max_memory / Player::<i64>::MOST_BYTES).max(1);
-    (0..room.min(rayon::current_num_threads() as u64)).map(|_| new()).collect()
-}
-
-/// Shares the chunks of a run among `workers`. Each adds to a tally of its own, so tallies must
-/// be such that it doesn't matter who counted what.
-pub(super) fn share<W: Send, T: Send>(
-    workers: &mut [W],
+/// Shares the chunks of a run among as many workers as there are threads, or as memory allows.
+/// Each adds to a tally of its own, so it must not matter who counted what.
+pub(super) fn share<W, T: Send>(
     samples: u64,
-    tally: impl Fn() -> T + Sync,
-    work: impl Fn(&mut W, std::ops::Range<u64>, &mut T) -> Result<()> + Sync,
+    run: Run,
+    start: impl Fn() -> (W, T) + Sync,
+    work: impl Fn(&mut W, Range<u64>, &mut T) -> Result<()> + Sync,
 ) -> Result<Vec<T>> {
+    let room = (run.max_memory / Player::<i64>::MOST_BYTES).max(1);
+    let workers = room.min(samples.div_ceil(CHUNK)).min(rayon::current_num_threads() as u64);
     let next = AtomicU64::new(0);
-    let shift = |worker: &mut W| {
-        let mut tally = tally();
+    let shift = |_| {
+        // Made here, so that its small, busy arrays share no cache line with another thread's.
+        let (mut worker, mut tally) = start();
         loop {
             let first = next.fetch_add(CHUNK, Relaxed);
             if first >= samples {
                 return Ok(tally);
             }
-            work(worker, first..samples.min(first + CHUNK), &mut tally)
+            work(&mut worker, first..samples.min(first + CHUNK), &mut tally)
                 .inspect_err(|_| next.store(samples, Relaxed))?;
         }
     };
-    workers.par_iter_mut().with_max_len(1).map(shift).collect()
+    (0..workers as usize).into_par_iter().with_max_len(1).map(shift).collect()
 }
 
 /// The outcome of each attack of each question, and whether any was played short of the best.
@@ -129,9 +127,8 @@ fn sample_in<N: Int>(
     let mut outcomes = Vec::new();
     for (question, policies) in questions.iter().zip(&policies) {
         let layout = Layout::new(&question.rules);
-        let mut players = workers(run, || Player::<N>::new(&layout));
         let rounds = policies.chunks(question.together);
-        let played = rounds.map(|round| sample_round(&mut players, round, sampling, run));
+        let played = rounds.map(|round| sample_round::<N>(&layout, round, sampling, run));
         outcomes.push(played.flatten_ok().try_collect()?);
     }
     Ok((outcomes, policies.iter().flatten().any(|policy| !policy.is_best())))
@@ -146,17 +143,15 @@ struct Tally<N> {
 
 /// Plays attacks that differ only in what is held, all on the same rolls.
 fn sample_round<N: Int>(
-    players: &mut [Player<N>],
+    layout: &Layout,
     round: &[Policy],
     sampling: Sampling,
     run: Run,
 ) -> Result<Vec<Outcome>> {
-    let layout = players[0].layout;
     let (scoring, attack) = (&layout.rules.scoring, round[0].attack);
     let about = [attack.dice, attack.defense];
     let steps: f64 = round.iter().map(|policy| policy.steps).sum();
     let starts = round.iter().map(|policy| policy.start(layout)).collect_vec();
-    players.iter_mut().for_each(Player::forget);
 
     let blank = || {
         vec![
@@ -164,7 +159,8 @@ fn sample_round<N: Int>(
             round.len()
         ]
     };
-    let tallies = share(players, sampling.samples, blank, |player, samples, tallies| {
+    let start = || (Player::<N>::new(layout), blank());
+    let tallies = share(sampling.samples, run, start, |player, samples, tallies| {
         let mut first_rolls =
             Dice::new(sampling.seed, Use::FirstRolls, about, samples.start / CHUNK);
         let mut tapes = Tapes::new(sampling.seed, Use::LaterRolls, about);

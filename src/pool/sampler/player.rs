@@ -12,7 +12,7 @@ use crate::pool::search::{Layout, Move, Position, Search};
 
 /// One thread's means of play. What it remembers makes it quicker, and changes no move.
 pub(crate) struct Player<'a, N> {
-    pub layout: &'a Layout<'a>,
+    layout: &'a Layout<'a>,
     /// For attacks with so few positions that all can be remembered, with the moves made there.
     lasting: Search<'a, N, f64>,
     decided: FxHashMap<u128, Option<Box<Move>>>,
@@ -37,12 +37,6 @@ impl<'a, N: Int> Player<'a, N> {
             passing: search(),
             allowance: 400_000_000,
         }
-    }
-
-    pub fn forget(&mut self) {
-        self.lasting.forget();
-        self.passing.forget();
-        self.decided.clear();
     }
 
     /// The steps that the last attack took, if its policy isn't [`Sight::Known`].

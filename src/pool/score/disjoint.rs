@@ -92,7 +92,7 @@ impl<N: Int> Scorer<'_, N> {
             wanted.is_none_or(|wanted| parts.iter().any(|part| part.0 == wanted))
         };
         let group = holding.and_then(|reading| matcher.group_of[reading]);
-        matcher.scoring(&self.groups[pattern], &mut self.meter, &mut |parts, meter| {
+        matcher.scoring(self.tracker.groups(pattern), &mut self.meter, &mut |parts, meter| {
             if !holds(parts, group) {
                 return meter.spend(5);
             }

@@ -79,7 +79,7 @@ impl<'a> Scorer<'a, IBig> {
             found.sort_by(|a, b| b.points.cmp(&a.points));
             let mut left = priced.matcher.limit.map(IBig::from);
             for each in found {
-                let mut times = self.tariff.ways(&each.dice, &self.held);
+                let mut times = self.tracker.ways(&each.dice, &self.held);
                 if let Some(left) = &mut left {
                     times = times.min(left.clone());
                     *left -= &times;

@@ -9,6 +9,7 @@ mod matcher;
 mod prices;
 mod scorer;
 mod sums;
+mod tracker;
 
 use dashu_base::{Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
@@ -20,7 +21,7 @@ use super::meter::Meter;
 use super::model::{Count, Die, Game, Look, Mark, Menu};
 use crate::error::{Problem, Result};
 use crate::exact::binomial;
-use matcher::Matcher;
+use matcher::{Matcher, Parts};
 use prices::Prices;
 pub(super) use scorer::Scorer;
 
@@ -259,11 +260,14 @@ impl Scoring {
         counted.chain(target).fold(self.points_bound(), UBig::max)
     }
 
-    /// Whether a [`Scorer`] keeps the whole score up to date as dice come and go.
+    /// A pattern's make-ups with their prices, if its total is kept up as dice come and go.
+    fn tracked<'a>(&self, priced: &'a Priced) -> Option<&'a [(Parts, usize)]> {
+        priced.prices.makeups.as_deref().filter(|_| self.count == Count::Every)
+    }
+
+    /// Whether the whole score is kept up that way.
     pub fn is_quick(&self) -> bool {
-        self.count == Count::Every
-            && self.wilds.is_empty()
-            && self.patterns.iter().all(|priced| priced.prices.terms.is_some())
+        self.wilds.is_empty() && self.patterns.iter().all(|priced| self.tracked(priced).is_some())
     }
 
     /// Whether a [`Scorer`] works through other hands, and remembers them.

@@ -9,24 +9,15 @@ use crate::error::{Problem, Result};
 use crate::pool::meter::{Meter, Spent};
 use crate::pool::model::{Facts, Formula, Pattern};
 
-/// One make-up of a match, as one of its groups sees it.
-#[derive(Debug, Clone)]
-pub(super) struct Term {
-    pub price: usize,
-    /// The dice that it takes from that group, and from the others.
-    pub own: usize,
-    pub others: Parts,
-}
-
 #[derive(Debug, Clone)]
 pub(super) struct Prices {
     pub formula: Formula,
     /// Empty for a pattern that can never match.
     pub values: Vec<RBig>,
     by_facts: FxHashMap<Facts, usize>,
-    /// For each group, the make-ups that it is part of. Kept when they are few and every match
-    /// scores: the pattern's total can then follow a hand from die to die.
-    pub terms: Option<Vec<Vec<Term>>>,
+    /// Every make-up of a match, with its price. Kept when they are few and every match scores,
+    /// so that the pattern's total can be tracked from die to die.
+    pub makeups: Option<Vec<(Parts, usize)>>,
 }
 
 impl Prices {
@@ -53,9 +44,9 @@ impl Prices {
         };
         values.truncate(facts.len());
         let mut prices =
-            Self { formula, values, by_facts: facts.into_iter().zip(0..).collect(), terms: None };
+            Self { formula, values, by_facts: facts.into_iter().zip(0..).collect(), makeups: None };
         if !matcher.maximal && matcher.limit.is_none() {
-            prices.terms = prices.few_terms(matcher, available).ok();
+            prices.makeups = prices.few_makeups(matcher, available).ok();
         }
         Ok(Ok(prices))
     }
@@ -66,21 +57,20 @@ impl Prices {
         if self.formula.is_constant() { 0 } else { self.by_facts[&self.formula.relevant(facts())] }
     }
 
-    fn few_terms(&self, matcher: &Matcher, available: &[u16]) -> Result<Vec<Vec<Term>>, Spent> {
+    fn few_makeups(
+        &self,
+        matcher: &Matcher,
+        available: &[u16],
+    ) -> Result<Vec<(Parts, usize)>, Spent> {
         // Past this many factors for each die that changes, counting afresh is quicker.
         const FACTORS: u64 = 48;
         let mut factors = Meter::allowing(FACTORS * available.len() as u64);
-        let mut terms = vec![Vec::new(); available.len()];
+        let mut makeups = Vec::new();
         matcher.all(available, &mut Meter::allowing(100_000), &mut |parts: &[Part], _| {
-            factors.spend(parts.len() * parts.len())?;
-            let price = self.of(|| matcher.facts(parts));
-            for &(group, own) in parts {
-                let others = parts.iter().copied().filter(|part| part.0 != group).collect();
-                terms[group].push(Term { price, own, others });
-            }
-            Ok(())
+            makeups.push((parts.into(), self.of(|| matcher.facts(parts))));
+            factors.spend(parts.len() * parts.len())
         })?;
-        Ok(terms)
+        Ok(makeups)
     }
 }
 

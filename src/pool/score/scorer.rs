@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::matcher::Part;
+use super::tracker::Tracker;
 use super::{Priced, Scoring};
-use crate::exact::{Int, pascal};
+use crate::exact::Int;
 use crate::pool::meter::{Meter, Spent, name_of, place_values};
 use crate::pool::model::Count;
 
@@ -15,18 +15,8 @@ pub(super) struct Tariff<N> {
     /// By pattern, then price.
     pub points: Vec<Vec<N>>,
     threshold: Option<N>,
-    binomials: Vec<Vec<N>>,
     /// For each token, then for the times that each pattern has scored.
     pub place_values: Vec<u128>,
-}
-
-impl<N: Int> Tariff<N> {
-    /// How many matches in a hand of `counts` are made up of `parts`.
-    #[inline]
-    pub fn ways(&self, parts: &[Part], counts: &[u16]) -> N {
-        let of = |&(group, dice): &Part| &self.binomials[usize::from(counts[group])][dice];
-        parts.iter().fold(N::from(1), |ways, part| ways.times(of(part)))
-    }
 }
 
 /// `N` must hold [`Scoring::working_bound`].
@@ -38,12 +28,7 @@ pub(crate) struct Scorer<'a, N> {
     tokens: &'a [usize],
     /// The hand being scored, by token.
     pub(super) held: Vec<u16>,
-    /// The plain hand that `groups` and `followed` stand for, by reading.
-    shown: Vec<u16>,
-    /// By pattern, then group.
-    pub(super) groups: Vec<Vec<u16>>,
-    /// The total of the patterns that have terms.
-    followed: N,
+    pub(super) tracker: Tracker<N>,
     /// By pattern: how many matches a disjoint search has taken.
     pub(super) taken: Vec<usize>,
     pub(super) memo: FxHashMap<u128, N>,
@@ -59,14 +44,12 @@ impl<'a, N: Int> Scorer<'a, N> {
             .map(|priced| priced.matcher.binding_limit(scoring.most_dice).unwrap_or(0));
         let most: Vec<usize> =
             std::iter::repeat_n(scoring.most_dice, token_count).chain(limits).collect();
-        let largest = patterns.iter().map(|priced| priced.matcher.largest).max().unwrap_or(0);
         let tariff = Tariff {
             points: patterns
                 .iter()
                 .map(|priced| priced.points.iter().map(N::from_big).collect())
                 .collect(),
             threshold: scoring.threshold.as_ref().map(N::from_big),
-            binomials: pascal(scoring.most_dice, largest),
             place_values: place_values(&most),
         };
         Self {
@@ -74,9 +57,7 @@ impl<'a, N: Int> Scorer<'a, N> {
             tariff: Arc::new(tariff),
             tokens,
             held: vec![0; token_count],
-            shown: vec![0; scoring.readings.len()],
-            groups: patterns.iter().map(|priced| vec![0; priced.matcher.numbers.len()]).collect(),
-            followed: N::ZERO,
+            tracker: Tracker::new(scoring),
             taken: vec![0; patterns.len()],
             memo: FxHashMap::default(),
             meter: Meter::allowing(u64::MAX),
@@ -97,7 +78,7 @@ impl<'a, N: Int> Scorer<'a, N> {
 
     /// The score before any target is applied.
     pub fn points(&mut self, hand: &[u16]) -> Result<N, Spent> {
-        self.meter.spend(10 + 2 * hand.len())?;
+        self.meter.spend(10 + hand.len())?;
         self.held.fill(0);
         for (&token, &count) in self.tokens.iter().zip(hand) {
             self.held[token] += count;
@@ -124,7 +105,7 @@ impl<'a, N: Int> Scorer<'a, N> {
 
     /// The first wild token in the hand, and its readings.
     pub(super) fn first_wild(&self) -> Option<(usize, &'a [usize])> {
-        let plain = self.shown.len();
+        let plain = self.scoring.readings.len();
         let wild = self.held[plain..].iter().position(|&count| count > 0)?;
         Some((plain + wild, &self.scoring.wilds[wild]))
     }
@@ -157,52 +138,18 @@ impl<'a, N: Int> Scorer<'a, N> {
         Ok(best)
     }
 
-    /// Brings `groups` and `followed` up to the plain dice of `held`. Dice leave before others
-    /// come, so that no hand on the way is larger than the bounds allow for.
+    /// Brings the tracker up to the plain dice of `held`.
     pub(super) fn catch_up(&mut self) -> Result<(), Spent> {
-        let mut moved = 0;
-        for reading in 0..self.shown.len() {
-            while self.shown[reading] > self.held[reading] {
-                self.move_die::<false>(reading);
-                moved += 1;
-            }
-        }
-        for reading in 0..self.shown.len() {
-            while self.shown[reading] < self.held[reading] {
-                self.move_die::<true>(reading);
-                moved += 1;
-            }
-        }
-        self.meter.spend(6 * moved * self.groups.len())
-    }
-
-    #[inline]
-    fn move_die<const COMES: bool>(&mut self, reading: usize) {
-        let step = |count: &mut u16| if COMES { *count += 1 } else { *count -= 1 };
-        step(&mut self.shown[reading]);
-        let tariff = &*self.tariff;
-        let patterns = self.scoring.patterns.iter().zip(&tariff.points);
-        for ((priced, points), counts) in patterns.zip(&mut self.groups) {
-            let Some(group) = priced.matcher.group_of[reading] else { continue };
-            step(&mut counts[group]);
-            let Some(terms) = followed_terms(self.scoring, priced) else { continue };
-            // The matches that hold this die pick the rest of their dice from the others.
-            let beside = &tariff.binomials[usize::from(counts[group]) - usize::from(COMES)];
-            for term in &terms[group] {
-                let ways = tariff.ways(&term.others, counts).times(&beside[term.own - 1]);
-                let change = ways.times(&points[term.price]);
-                if COMES { self.followed += &change } else { self.followed -= &change }
-            }
-        }
+        self.meter.spend(self.tracker.follow(&self.held))
     }
 
     /// The points of a plain hand under `every` or `best`.
     fn overlapping(&mut self) -> Result<N, Spent> {
         self.catch_up()?;
-        let mut total = self.followed.clone();
+        let mut total = self.tracker.total.clone();
         let mut highest = None;
         for (index, priced) in self.scoring.patterns.iter().enumerate() {
-            if followed_terms(self.scoring, priced).is_some() {
+            if self.scoring.tracked(priced).is_some() {
                 continue;
             }
             match (self.scoring.count, priced.matcher.limit) {
@@ -233,8 +180,7 @@ impl<'a, N: Int> Scorer<'a, N> {
         // Up to this many dice, listing the make-ups of a sum is quicker than counting by totals.
         const FEW_DICE: usize = 3;
         let Priced { matcher, prices, .. } = &self.scoring.patterns[pattern];
-        let (tariff, counts) = (&*self.tariff, &self.groups[pattern]);
-        let points = &tariff.points[pattern];
+        let (points, counts) = (&self.tariff.points[pattern], self.tracker.groups(pattern));
         match matcher.as_sum() {
             Some(sum) if matcher.largest > FEW_DICE && !matcher.maximal => {
                 let each = |facts, ways: &N| found(&points[prices.of(|| facts)], ways);
@@ -248,16 +194,12 @@ impl<'a, N: Int> Scorer<'a, N> {
                 )
             }
             _ => matcher.scoring(counts, &mut self.meter, &mut |parts, meter| {
-                found(&points[prices.of(|| matcher.facts(parts))], &tariff.ways(parts, counts));
+                found(
+                    &points[prices.of(|| matcher.facts(parts))],
+                    &self.tracker.ways(parts, counts),
+                );
                 meter.spend(5 + 3 * parts.len())
             }),
         }
     }
-}
-
-fn followed_terms<'a>(
-    scoring: &Scoring,
-    priced: &'a Priced,
-) -> Option<&'a [Vec<super::prices::Term>]> {
-    priced.prices.terms.as_deref().filter(|_| scoring.count == Count::Every)
 }

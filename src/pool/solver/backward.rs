@@ -1,7 +1,5 @@
 //! Filling a job's tables, from the scores back to the first roll.
 
-use std::sync::{Mutex, PoisonError};
-
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
@@ -12,13 +10,12 @@ use super::contest::Arena;
 use super::graph::{Graph, Id, Node, Op};
 use super::hands::{Census, Shape, Space};
 use super::kernels::Board;
+use super::scores::Scores;
 use super::weights::Weights;
 use super::{Job, Want};
 use crate::Progress;
-use crate::error::{Problem, Result};
+use crate::error::Result;
 use crate::exact::{Int, Width};
-use crate::pool::meter::Meter;
-use crate::pool::score::Scorer;
 
 /// A large table is filled in parts of about this many entries, which stay in a core's cache.
 const PART: usize = 1 << 14;
@@ -86,7 +83,7 @@ pub(super) struct Solver<'a, N> {
     defense: Option<Space<'a>>,
     pub scale: N,
     beyond: N,
-    scorer: Mutex<Scorer<'a, N>>,
+    scores: Scores<'a>,
 }
 
 impl<'a, N: Int> Solver<'a, N> {
@@ -105,7 +102,7 @@ impl<'a, N: Int> Solver<'a, N> {
             defense: graph.contests.first().map(|contest| defense(&contest.graph.census)),
             scale: N::from_big(&job.scale.clone().into()),
             beyond: N::from_big(&job.beyond.clone().into()),
-            scorer: Mutex::new(rules.scorer()),
+            scores: Scores::new(rules),
         }
     }
 
@@ -163,19 +160,14 @@ impl<'a, N: Int> Solver<'a, N> {
         let mut table = vec![N::ZERO; board.len(node)];
         let steps = self.job.steps_of(id, self.job.cost.scoring_steps) / node.hands;
         let done = |part: &[N]| self.progress.advance(steps * part.len() as f64);
-        let scorer = || self.scorer.lock().unwrap_or_else(PoisonError::into_inner);
         let mut in_parts = |len: usize, fill: &(dyn Fn(usize, &mut [N]) -> Result<()> + Sync)| {
             let parts = table.par_chunks_mut(len).enumerate();
             parts.try_for_each(|(at, part)| fill(at * len, part).and_then(|()| done(part)))
         };
         match &node.op {
-            // One memo serves all hands, so one thread scores them.
-            Op::End if self.job.rules.scoring.remembers() => {
-                in_parts(PART, &|start, part| self.score(node, start, part, &mut scorer()))?;
-            }
             Op::End => in_parts(PART / 4, &|start, part| {
-                let mut own = scorer().clone();
-                self.score(node, start, part, &mut own)
+                let first = self.attack.hand(&node.shape, start);
+                self.scores.fill(&self.attack, first, &self.scale, part)
             })?,
             Op::Contest { contest, left } => {
                 let arena = Arena::new(self, *contest, left, tables);
@@ -190,27 +182,6 @@ impl<'a, N: Int> Solver<'a, N> {
             })?,
         }
         Ok(table)
-    }
-
-    fn score(
-        &self,
-        node: &Node,
-        start: usize,
-        part: &mut [N],
-        scorer: &mut Scorer<N>,
-    ) -> Result<()> {
-        const MOST_STEPS_PER_HAND: u64 = 4_000_000_000;
-        let mut hand = self.attack.hand(&node.shape, start);
-        for entry in part {
-            scorer.meter = Meter::allowing(MOST_STEPS_PER_HAND);
-            let score = scorer.score(&hand).map_err(|_| {
-                Problem::new("a hand of this pool holds too many matches to score")
-                    .help("roll fewer dice, or narrow the patterns")
-            })?;
-            *entry = score.times(&self.scale);
-            self.attack.advance(&mut hand);
-        }
-        Ok(())
     }
 
     /// A table's entry as the score that it stands for, in steps of one over the scoring's unit.

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::graph::{Graph, Id, Op, Step};
 use super::hands::Shape;
-use super::{Job, Want, weights};
+use super::{Job, Want, scores, weights};
 use crate::pool::meter::Meter;
 use crate::pool::rules::{Action, Hand, Side};
 
@@ -80,7 +80,7 @@ impl Job<'_> {
     pub(super) fn steps_of(&self, id: Id, scoring_steps: f64) -> f64 {
         let node = &self.graph.nodes[id];
         let scoring = if matches!(node.op, Op::End) { node.hands * scoring_steps } else { 0.0 };
-        (node.steps + scoring) * self.width.effort()
+        node.steps * self.width.effort() + scoring
     }
 
     /// The steps of following the weights through one table.
@@ -116,11 +116,11 @@ pub(super) fn estimate(job: &Job, want: Want) -> Option<(Cost, f64)> {
     let mut cost = Cost { hands, ..Cost::default() };
 
     let largest = ends().max_by(|a, b| a.hands.total_cmp(&b.hands))?;
-    cost.scoring_steps = probe_scoring(job, &largest.shape);
+    cost.scoring_steps = probe_scoring(job, &largest.shape) * scores::width(rules).effort();
     if rules.scoring.remembers() {
         let remembered = rules.scoring.remembered(ends().map(|node| &node.shape[..]));
         cost.scoring_steps *= (remembered / ends().map(|node| node.hands).sum::<f64>()).max(1.0);
-        cost.bytes += remembered * (MEMO_BYTES + job.width.bytes());
+        cost.bytes += remembered * (MEMO_BYTES + scores::width(rules).bytes());
     }
 
     let neighbours = |side: &Side, graph: &Graph, tallest: &[u16]| -> f64 {

@@ -12,6 +12,7 @@ mod graph;
 mod hands;
 mod kernels;
 mod planner;
+mod scores;
 mod weights;
 
 use dashu_int::UBig;
@@ -66,7 +67,7 @@ impl<'a> Job<'a> {
         // A mean is summed over a die's sides before it is divided by them.
         let kinds = rules.attack.kinds.iter().chain(&rules.defense.kinds);
         let sides = kinds.map(|kind| kind.sides).max().unwrap_or(1);
-        let mut bound = (&beyond * sides).max(&scale * sides).max(rules.scoring.working_bound());
+        let mut bound = (&beyond * sides).max(&scale * sides);
         if want == Want::Distributions {
             let shapes = roots.iter().map(|&root| &graph.nodes[root].shape).unique();
             let first_roll = shapes.map(|shape| weights::total(&rules.attack, shape)).max();

@@ -14,6 +14,7 @@ use crate::pool::rules::{Action, Rules, Side};
 const BUDGET: u64 = 500_000_000;
 const STEPS_PER_NODE: usize = 600;
 const STEPS_PER_INPUT: usize = 60;
+const STEPS_PER_KIND: usize = 30;
 
 /// What is still to come, from some point of play on. `then` is an index of another stage.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -175,7 +176,7 @@ impl<'a> Planner<'a> {
         key: Key,
         plan: impl FnOnce(&mut Self) -> Result<Id, Spent>,
     ) -> Result<Id, Spent> {
-        self.meter.spend(STEPS_PER_INPUT)?;
+        self.meter.spend(STEPS_PER_INPUT + STEPS_PER_KIND * self.side.kinds.len())?;
         if let Some(&known) = self.planned.get(&key) {
             return Ok(known);
         }
@@ -353,7 +354,7 @@ impl<'a> Planner<'a> {
             .collect_vec();
         let (mut all, mut layer) = (vec![shape.clone()], vec![shape.clone()]);
         for _ in 0..most {
-            self.meter.spend(STEPS_PER_INPUT * (1 + layer.len() * exposed.len()))?;
+            self.meter.spend(STEPS_PER_KIND * shape.len() * (1 + layer.len() * exposed.len()))?;
             let smaller =
                 layer.iter().cartesian_product(&exposed).filter(|&(shape, &kind)| shape[kind] > 0);
             layer = smaller.map(|(shape, &kind)| less(shape, kind)).unique().collect();
