@@ -39,10 +39,7 @@ pub(super) fn place_values(most: &[usize]) -> Vec<u128> {
     let mut next = Some(1_u128);
     let radix: Vec<u128> = most
         .iter()
-        .map_while(|&most| {
-            std::mem::replace(&mut next, None)
-                .inspect(|value| next = value.checked_mul(most as u128 + 1))
-        })
+        .map_while(|&most| next.take().inspect(|value| next = value.checked_mul(most as u128 + 1)))
         .collect();
     if next.is_some() {
         return radix;

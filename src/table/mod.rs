@@ -70,7 +70,7 @@ pub(crate) enum Layout {
 pub struct Table {
     pub(crate) name: &'static str,
     pub(crate) title: Option<String>,
-    /// What the numbers mean, in a line.
+    /// What the numbers mean.
     pub(crate) caption: String,
     /// Lines that the terminal view shows above the rows.
     pub(crate) preface: Vec<String>,

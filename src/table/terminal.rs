@@ -28,7 +28,8 @@ impl Column {
 }
 
 pub(super) fn render(table: &Table, style: &Style) -> String {
-    let mut lines = vec![printable(&table.heading()), printable(&table.caption)];
+    let mut lines = vec![printable(&table.heading())];
+    lines.extend(table.caption.lines().map(printable));
     if !table.preface.is_empty() {
         lines.push(String::new());
         lines.extend(table.preface.iter().map(|line| printable(line)));

@@ -10,9 +10,9 @@ use itertools::Itertools;
 use super::evaluate::{Question, evaluate};
 use super::meter::Spent;
 use super::model::{Attack, Game, Held, MAX_DICE, Role};
-use super::rules::{Action, Change, Hand, Merge, Rules, dictionary_order};
+use super::rules::{Change, Hand, Merge, Rules, dictionary_order};
 use super::score::Purpose;
-use super::search::{Layout, Search};
+use super::search::{self, Layout, Search};
 use super::solver::Want;
 use crate::error::{Problem, Result, dice};
 use crate::options::Run;
@@ -119,6 +119,9 @@ fn rank(
     hand: &[u16],
     run: Run,
 ) -> Result<Vec<Row>, Spent> {
+    if !search::can_reach_end(merged, attack) {
+        return Err(Spent);
+    }
     let (game, named) = (words.game, &words.rules.attack);
     let merge_slot =
         |slot: usize| merged.attack.kinds[named.slots[slot].kind].slot_of[named.slots[slot].face];
@@ -180,19 +183,12 @@ fn rank(
 
 /// A number that divides by the sides of all the dice that may yet be rolled.
 fn every_roll(rules: &Rules, attack: &Attack) -> UBig {
-    let of_side = |(role, first): (Role, usize)| {
-        let side = rules.side(role);
-        let thrown =
-            attack.held.of(role).iter().map(|&(ability, uses)| match side.actions[&ability] {
-                Action::Reroll(dice) | Action::Add(dice) => uses * dice.min(side.most_dice),
-                _ => 0,
-            });
+    let of_side = |role: Role| {
         let sides: UBig =
-            side.kinds.iter().map(|kind| kind.sides).unique().map(UBig::from).product();
-        // No search goes deeper than this.
-        sides.pow((first + thrown.sum::<usize>()).min(super::search::DEEPEST))
+            rules.side(role).kinds.iter().map(|kind| kind.sides).unique().map(UBig::from).product();
+        sides.pow(search::most_rolled(rules, attack, role))
     };
-    [(Role::Attack, 0), (Role::Defense, attack.defense)].map(of_side).into_iter().product()
+    of_side(Role::Attack) * of_side(Role::Defense)
 }
 
 /// What the further attacks add to every row: they are made whatever becomes of this hand.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::error::{Problem, Result, dice};
-use crate::pool::model::{Ability, Count, Die, Effect, Form, Game, Menu, Pattern, Role};
+use crate::pool::model::{Ability, Count, Die, Effect, Form, Game, MAX_DICE, Menu, Pattern, Role};
 use crate::pool::score::{Purpose, Scoring};
 
 pub(super) fn review(game: &Game, warnings: &mut Vec<Problem>) -> Result<()> {
@@ -42,12 +42,15 @@ pub(super) fn review(game: &Game, warnings: &mut Vec<Problem>) -> Result<()> {
     Ok(())
 }
 
-/// The most attack dice that a single ability or a loadout adds, with the base abilities.
+/// The most attack dice that any row of a table adds.
 fn most_added(game: &Game) -> Result<usize> {
-    let singles = game.priced().into_iter().map(|ability| vec![ability]);
-    let mut sets = singles.chain(game.loadouts.iter().map(|loadout| loadout.value.clone()));
-    let added = |set: Vec<usize>| Ok(game.hold(set)?.added[Role::Attack as usize]);
-    sets.try_fold(added(Vec::new())?, |most, set| Ok(added(set)?.max(most)))
+    let added = |set: &[usize]| Ok(game.hold(set.iter().copied())?.added[Role::Attack as usize]);
+    let base = added(&[])?;
+    let singles: Vec<usize> =
+        game.priced().into_iter().map(|ability| Ok(added(&[ability])? - base)).try_collect()?;
+    let combo: usize = singles.into_iter().k_largest(game.combos.unwrap_or(1)).sum();
+    let most = (base + combo).min(MAX_DICE);
+    game.loadouts.iter().try_fold(most, |most, loadout| Ok(added(&loadout.value)?.max(most)))
 }
 
 fn most_defense(game: &Game) -> usize {

@@ -13,15 +13,18 @@ use crate::options::{Run, Sampling};
 use crate::pool::evaluate::Question;
 use crate::pool::model::{Attack, Role};
 use crate::pool::rules::{Action, Rules};
-use crate::pool::search::{Layout, Position};
-use crate::pool::solver::States;
+use crate::pool::search::{self, Layout, Position};
+use crate::pool::solver::Surveyor;
 
 /// The steps that a run spends on looking ahead before it settles for less.
 const BUDGET: f64 = 6e10;
+/// Those that working out all of one round's positions may take, however many rounds there are.
+const LEAST_PER_ROUND: f64 = 1e9;
+const STEPS_PER_BRANCH: f64 = 60.0;
 /// The steps that one attack may take on average, which bounds the memory of its search.
 const MOST_PER_ATTACK: f64 = 2e7;
 /// Rolling and counting one attack, without any search.
-const OVERHEAD: f64 = 150.0;
+const OVERHEAD: f64 = 300.0;
 const TRIALS: u64 = 16;
 
 /// How far a player looks ahead.
@@ -58,9 +61,14 @@ impl<'a> Policy<'a> {
         plays: f64,
         run: Run,
     ) -> Result<Vec<Vec<Self>>> {
+        let rounds: usize =
+            questions.iter().map(|question| question.attacks.len() / question.together).sum();
+        let per_round = (BUDGET / rounds as f64).max(LEAST_PER_ROUND);
         let known = |question: &Question| {
             let rounds = question.attacks.par_chunks(question.together);
-            rounds.flat_map_iter(|round| known::<N>(&question.rules, round)).collect::<Vec<_>>()
+            rounds
+                .flat_map_iter(|round| known::<N>(&question.rules, round, per_round))
+                .collect::<Vec<_>>()
         };
         let known = questions.iter().map(known).collect_vec();
         let attacks = questions
@@ -102,29 +110,30 @@ impl<'a> Policy<'a> {
     }
 }
 
-/// Which of a round's attacks can have all their positions remembered: the smallest, as many as
-/// fit together.
-fn known<N: Int>(rules: &Rules, round: &[Attack]) -> Vec<bool> {
-    let room = |attack: &Attack| {
+/// Which of a round's attacks can have all their positions worked out and remembered: the
+/// smallest, as many as fit together in a player's memory and in `steps`.
+fn known<N: Int>(rules: &Rules, round: &[Attack], steps: f64) -> Vec<bool> {
+    let scorer_memo = |attack: &Attack| {
         let mut pool = rules.pool(attack.dice);
         pool[0] += attack.held.added[Role::Attack as usize] as u16;
-        let scoring = &rules.scoring;
         let sizes = (1 + attack.defense + attack.held.added.iter().sum::<usize>()) as f64;
-        Player::<N>::LASTING
-            - if scoring.remembers() {
-                sizes * scoring.remembered([&pool[..]].into_iter())
-            } else {
-                0.0
-            }
+        if rules.scoring.remembers() {
+            sizes * rules.scoring.remembered([&pool[..]].into_iter())
+        } else {
+            0.0
+        }
     };
-    let alone = round.iter().map(|attack| States::new(rules).add(attack)).collect_vec();
+    let alone = round.iter().map(|attack| Surveyor::new(rules).add(attack).positions).collect_vec();
     let mut known = vec![false; round.len()];
-    let mut together = States::new(rules);
+    let mut together = Surveyor::new(rules);
     for at in (0..round.len()).sorted_by(|&a, &b| alone[a].total_cmp(&alone[b])) {
-        if together.add(&round[at]) > room(&round[at]) {
+        let extent = together.add(&round[at]);
+        known[at] = extent.positions + scorer_memo(&round[at]) <= Player::<N>::LASTING
+            && extent.branches * STEPS_PER_BRANCH <= steps
+            && search::can_reach_end(rules, &round[at]);
+        if !known[at] {
             break;
         }
-        known[at] = true;
     }
     known
 }
@@ -169,14 +178,18 @@ impl Trial<'_> {
         if known {
             return Ok(policy(Sight::Known, 0.0));
         }
-        let tries = if is_plain(self.layout.rules, attack) {
+        let rules = self.layout.rules;
+        let ladder = [
+            (Sight::Full, self.share),
+            (Sight::OwnTurn, self.share),
+            (Sight::OneMove, MOST_PER_ATTACK),
+        ];
+        let tries = if is_plain(rules, attack) {
             &[(Sight::Full, MOST_PER_ATTACK)][..]
+        } else if search::can_reach_end(rules, attack) {
+            &ladder[..]
         } else {
-            &[
-                (Sight::Full, self.share),
-                (Sight::OwnTurn, self.share),
-                (Sight::OneMove, MOST_PER_ATTACK),
-            ]
+            &ladder[2..]
         };
         let mut fitting = tries.iter().filter_map(|&(sight, most)| {
             Some(policy(sight, self.steps::<N>(&policy(sight, 0.0), most)?))

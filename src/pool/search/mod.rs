@@ -11,15 +11,30 @@ use std::cmp::Ordering;
 use rustc_hash::FxHashMap;
 
 use super::meter::{Meter, Spent};
-use super::model::Role;
-use super::rules::{Change, Hand, Rules, dictionary_order};
+use super::model::{Attack, Role};
+use super::rules::{Action, Change, Hand, Rules, dictionary_order};
 use super::score::Scorer;
 use crate::exact::Int;
 pub(super) use position::{Layout, Move, Position};
 pub(super) use worth::Worth;
 
-/// Keeps the search within a thread's stack.
-pub(super) const DEEPEST: usize = 700;
+/// The most dice that `role` may roll in an attack, apart from the attacker's first roll.
+pub(super) fn most_rolled(rules: &Rules, attack: &Attack, role: Role) -> usize {
+    let side = rules.side(role);
+    let thrown = attack.held.of(role).iter().map(|&(ability, uses)| match side.actions[&ability] {
+        Action::Reroll(dice) | Action::Add(dice) => uses * dice.min(side.most_dice),
+        _ => 0,
+    });
+    thrown.sum::<usize>() + if role == Role::Defense { attack.defense } else { 0 }
+}
+
+/// Whether looking to the end of an attack, a die or a use at a time, fits on a thread's stack.
+pub(super) fn can_reach_end(rules: &Rules, attack: &Attack) -> bool {
+    const DEEPEST: usize = 700;
+    let uses = attack.held.uses.iter().flatten().map(|&(_, uses)| uses);
+    let rolls = [Role::Attack, Role::Defense].map(|role| most_rolled(rules, attack, role));
+    uses.chain(rolls).sum::<usize>() <= DEEPEST
+}
 
 /// Scores are held in `N`, and their means in `W`.
 pub(super) struct Search<'a, N, W> {
@@ -31,26 +46,17 @@ pub(super) struct Search<'a, N, W> {
     /// Whether scoring a hand takes longer than looking it up.
     keeps_scores: bool,
     memo: FxHashMap<u128, W>,
-    depth: usize,
 }
 
 impl<'a, N: Int, W: Worth> Search<'a, N, W> {
     pub fn new(rules: &'a Rules, unit: W) -> Self {
         let keeps_scores = !rules.scoring.is_quick();
-        Self {
-            rules,
-            scorer: rules.scorer(),
-            unit,
-            keeps_scores,
-            memo: FxHashMap::default(),
-            depth: 0,
-        }
+        Self { rules, scorer: rules.scorer(), unit, keeps_scores, memo: FxHashMap::default() }
     }
 
     /// Starts the count of steps anew.
     pub fn allow(&mut self, steps: u64) {
         self.scorer.meter = Meter::allowing(steps);
-        self.depth = 0;
     }
 
     pub fn remembered(&self) -> usize {
@@ -164,12 +170,7 @@ impl<'a, N: Int, W: Worth> Search<'a, N, W> {
         if let Some(known) = self.memo.get(&position.name()) {
             return Ok(known.clone());
         }
-        self.depth += 1;
-        if self.depth > DEEPEST {
-            return Err(Spent);
-        }
         let worth = work(self, position)?;
-        self.depth -= 1;
         self.scorer.meter.spend(Meter::LOOKUP)?;
         self.memo.insert(position.name(), worth.clone());
         Ok(worth)

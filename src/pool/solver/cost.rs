@@ -94,16 +94,20 @@ impl Job<'_> {
             }
     }
 
-    /// The memory that filling a table takes for a moment, besides the table.
-    fn scratch_of(&self, id: Id) -> f64 {
-        let Op::Contest { contest, left } = &self.graph.nodes[id].op else { return 0.0 };
-        let contest = &self.graph.contests[*contest];
-        let left: f64 = left.iter().map(|&input| self.graph.nodes[input].hands).sum();
-        let faces = self.rules.defense.slots.len() as f64;
-        let bytes = self.width.bytes();
-        // Reckoned for 16 threads, so that the estimate is the same on every machine.
-        left * (2.0 * bytes + 4.0 * faces)
-            + 16.0 * contest.entries * contest.lanes() as f64 * (2.0 * bytes + 8.0)
+    /// The memory that filling these tables takes for a moment, besides the tables.
+    fn scratch_of(&self, ids: &[Id]) -> f64 {
+        // A fixed number, so that the estimate is the same on every machine.
+        const THREADS: f64 = 16.0;
+        let (bytes, faces) = (self.width.bytes(), self.rules.defense.slots.len() as f64);
+        let (mut arenas, mut batch) = (0.0, 0.0_f64);
+        for &id in ids {
+            if let Op::Contest { contest, left } = &self.graph.nodes[id].op {
+                let contest = &self.graph.contests[*contest];
+                arenas += left.iter().map(|&input| self.graph.nodes[input].hands).sum::<f64>();
+                batch = batch.max(contest.entries * contest.lanes() as f64);
+            }
+        }
+        arenas * (2.0 * bytes + 4.0 * faces) + THREADS * batch * (bytes + 4.0)
     }
 }
 
@@ -197,12 +201,12 @@ fn backward_cost(job: &Job, want: Want, scoring_steps: f64) -> (f64, f64) {
     let (mut steps, mut held, mut peak) = (0.0, 0.0, 0.0_f64);
     for wave in &job.waves {
         steps += wave.fill.iter().map(|&id| job.steps_of(id, scoring_steps)).sum::<f64>();
-        let weighed = wave.weigh.iter().map(|shape| weight_bytes(shape)).sum::<f64>();
+        let weighed = wave.weigh.iter().map(weight_bytes).sum::<f64>();
         steps += 4.0 * weighed;
         held += weighed + wave.fill.iter().map(bytes).sum::<f64>();
-        peak = peak.max(held + wave.fill.iter().map(|&id| job.scratch_of(id)).sum::<f64>());
+        peak = peak.max(held + job.scratch_of(&wave.fill));
         held -= wave.free.iter().map(bytes).sum::<f64>()
-            + wave.unweigh.iter().map(|shape| weight_bytes(shape)).sum::<f64>();
+            + wave.unweigh.iter().map(weight_bytes).sum::<f64>();
     }
     (steps, peak)
 }
@@ -218,7 +222,7 @@ fn forward_cost(job: &Job, root: Id, meter: &mut Meter) -> Option<(f64, f64)> {
         meter.spend(Meter::LOOKUP * (1 + inputs.len())).ok()?;
         held += inputs.into_iter().filter(|&input| waiting.insert(input)).map(bytes).sum::<f64>();
         steps += job.forward_steps_of(id);
-        peak = peak.max(held + job.scratch_of(id));
+        peak = peak.max(held + job.scratch_of(&[id]));
         held -= bytes(id);
     }
     Some((steps, peak))

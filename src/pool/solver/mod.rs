@@ -7,6 +7,7 @@
 mod backward;
 mod contest;
 mod cost;
+mod extent;
 mod forward;
 mod graph;
 mod hands;
@@ -26,9 +27,9 @@ use crate::exact::{Distribution, Width, with_width};
 use crate::options::Run;
 use backward::{Solver, Wave};
 pub(super) use cost::Cost;
+pub(super) use extent::Surveyor;
 use graph::{Graph, Id, Rolls};
 use planner::Planner;
-pub(super) use planner::States;
 
 /// What is wanted of each attack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -53,7 +53,6 @@ enum Key {
     Kept { whole: Id, shape: Shape, more: usize },
 }
 
-#[derive(Clone)]
 pub(super) struct Planner<'a> {
     rules: &'a Rules,
     /// The side whose hands the tables are over.
@@ -97,6 +96,11 @@ impl<'a> Planner<'a> {
             planned: FxHashMap::default(),
             meter: Meter::allowing(BUDGET),
         }
+    }
+
+    /// Makes planning stop after this many steps.
+    pub fn allowing(self, steps: u64) -> Self {
+        Self { meter: Meter::allowing(steps), ..self }
     }
 
     /// The table of an attack's value by its first roll.
@@ -382,30 +386,5 @@ impl<'a> Planner<'a> {
         let hands = self.graph.census.of_shape(shape);
         self.graph.nodes.push(Node { shape: shape.clone(), op, rolls, hands, steps });
         Ok(self.graph.nodes.len() - 1)
-    }
-}
-
-/// Counts the positions that play can reach in some attacks, without solving them.
-#[derive(Clone)]
-pub(crate) struct States<'a>(Planner<'a>);
-
-impl<'a> States<'a> {
-    pub fn new(rules: &'a Rules) -> Self {
-        // Attacks whose plan is large have too many positions to be of interest here.
-        Self(Planner { meter: Meter::allowing(BUDGET / 100), ..Planner::new(rules, Role::Attack) })
-    }
-
-    /// Adds an attack, and returns the count for all that were added.
-    pub fn add(&mut self, attack: &Attack) -> f64 {
-        if self.0.attack(attack).is_err() {
-            return f64::INFINITY;
-        }
-        let Graph { nodes, contests, .. } = &self.0.graph;
-        let positions = |node: &Node| match node.op {
-            Op::Best { halfway: true, .. } => 0.0,
-            Op::Contest { contest, .. } => node.hands * contests[contest].entries,
-            _ => node.hands,
-        };
-        nodes.iter().map(positions).sum()
     }
 }

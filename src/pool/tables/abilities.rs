@@ -120,8 +120,10 @@ pub(super) fn combos(game: &Game, run: Run) -> Result<Table> {
     let combined = combined.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).collect_vec();
 
     let columns = ["abilities", "dice", "defense", "value", "synergy"];
-    let caption =
-        format!("{} Synergy is that less its members' own values.", caption(game, "each set"));
+    let caption = format!(
+        "{}\nSynergy is a set's value less those of its members.",
+        caption(game, "each set")
+    );
     let table = Table { layout: Layout::Grids, ..Table::new("combos", caption, &columns) };
     if combined.is_empty() {
         let notes = vec![

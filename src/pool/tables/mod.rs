@@ -165,9 +165,9 @@ impl<'a> Sheet<'a> {
         }
         if approximate {
             table.notes.push(
-                "the method is sampled-approximate: best play would take too long, so some choices looked less far \
-                 ahead. Margins hold for the play that was used, and an ability may be worth more than is shown. \
-                 Fewer `--samples`, sizes or abilities leave more time for each choice."
+                "the method is sampled-approximate: best play would take too long, so some \
+                 choices looked less far ahead. The margins hold for the play that was used, not \
+                 for best play. Fewer `--samples`, sizes or abilities leave each choice more time."
                     .to_owned(),
             );
         }
@@ -208,5 +208,5 @@ impl<'a> Sheet<'a> {
 fn target_note(game: &Game) -> String {
     game.target
         .as_ref()
-        .map_or(String::new(), |target| format!(" A score is 1 on reaching {target}, else 0."))
+        .map_or(String::new(), |target| format!("\nA score is 1 on reaching {target}, else 0."))
 }
