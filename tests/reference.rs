@@ -206,3 +206,14 @@ fn the_first_to_strike_wins_an_even_race_at_the_most_hit_points() {
         Some("a,b,1.000000,3334.000000")
     );
 }
+
+/// The twin's tables are small. These are large enough to be filled in many parts.
+#[test]
+fn a_pool_split_over_two_equal_dice_plays_as_one() {
+    let six = "dice.six.faces=[1, 2, 3, 4, 5, 6]";
+    let more = ["abilities.mirror={ do = 'copy' }", "abilities.again={ do = 'reroll', dice = 3 }"];
+    let values = |pool: &[&str]| exact(&open(CRIBBAGE, &[&more[..], pool].concat()), "values");
+    let whole = values(&["pool.sizes=10"]);
+    let split = values(&["pool.sizes=6", six, "pool.plus=['six', 'six', 'six', 'six']"]);
+    assert_eq!(fractions(&split, "value"), fractions(&whole, "value"));
+}

@@ -11,6 +11,7 @@ mod score;
 mod tables;
 
 use std::collections::BTreeSet;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use common::{column, design, exact, fractions, numbers, sampling};
 use dicewright::{Accuracy, Options, Situation};
@@ -25,13 +26,22 @@ const PLAYING_GAMES: u64 = 600;
 
 fn for_games(count: u64, make: fn(&mut Random) -> Game, check: impl Fn(&Game, &mut Random) + Sync) {
     let scale = std::env::var("TWIN_SCALE").map_or(1, |scale| scale.parse().unwrap());
-    (0..count * scale).into_par_iter().for_each(|seed| {
+    let failure = |seed| {
         let mut random = Random::new(seed);
         let game = make(&mut random);
-        let checked =
-            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| check(&game, &mut random)));
-        assert!(checked.is_ok(), "seed {seed}:\n{}", game.toml());
-    });
+        let panic = catch_unwind(AssertUnwindSafe(|| check(&game, &mut random))).err()?;
+        let cause =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        Some(format!("seed {seed}: {}\n{}", cause.unwrap_or_default(), game.toml()))
+    };
+    // Reported from this thread, as the test harness doesn't hear the others.
+    let failures: Vec<String> = (0..count * scale).into_par_iter().filter_map(failure).collect();
+    assert!(
+        failures.is_empty(),
+        "{} games differ:\n{}",
+        failures.len(),
+        failures.iter().take(3).join("\n")
+    );
 }
 
 /// Compares whole tables as fractions, and `sd` by its square.
