@@ -93,6 +93,14 @@ pub(crate) fn grouped(number: impl fmt::Display) -> String {
     format!("{sign}{groups}")
 }
 
+/// A large number to one digit: `3 × 10¹²`.
+pub(crate) fn roughly(number: f64) -> String {
+    let text = format!("{:.0e}", number.min(f64::MAX));
+    let (digit, power) = text.split_once('e').unwrap_or((&text, ""));
+    let raised = power.chars().filter_map(|c| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(c.to_digit(10)? as usize));
+    format!("{digit} × 10{}", raised.collect::<String>())
+}
+
 /// `1 die` or `3 dice`.
 pub(crate) fn dice(count: usize) -> String {
     format!("{count} {}", if count == 1 { "die" } else { "dice" })

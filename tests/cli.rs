@@ -228,12 +228,24 @@ fn advice_is_in_a_players_words() {
 }
 
 #[test]
+fn advice_in_a_terminal_keeps_the_best_moves_on_screen() {
+    let hand = ["1,2,3,4,5,6"; 3].join(",");
+    let args = ["advise", "designs/dungeon.toml", "--hand", &hand, "--with", "rage", "--format"];
+    // Each of six faces keeps 0 to 3 dice, and keeping all is passing: 4⁶ rows.
+    assert_eq!(run(&[&args[..], &["csv"]].concat()).1.lines().count(), 1 + 4096);
+    let (_, shown, _) = run(&[&args[..], &["table"]].concat());
+    assert!(
+        shown.ends_with("and 4046 more, which `--format csv` lists\n") && shown.contains("1×3 2×3")
+    );
+}
+
+#[test]
 fn advice_lists_the_matches_that_score() {
     let listed = |design: &str, hand: &str, count: &str| {
         let (design, count) =
             (format!("tests/reference/{design}.toml"), format!("scoring.count={count}"));
         let text =
-            printed(&["advise", &design, "--hand", hand, "--set", &count, "--format", "table"]);
+            run(&["advise", &design, "--hand", hand, "--set", &count, "--format", "table"]).1;
         let lines = text.split("\n\n").nth(1).unwrap().lines();
         lines.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect::<Vec<_>>()
     };

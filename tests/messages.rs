@@ -63,6 +63,7 @@ fn broken_pools() {
         r#"pool = { die = "d6", sizes = "1..99999999999999999999" }"#,
         r#"pool = { die = "d6", sizes = 200, plus = ["d8"] }"#,
         r#"pool = { die = "hero", sizes = 3 }"#,
+        r#"pool = { die = "3d6", sizes = 3 }"#,
         r#"pool = { die = "d101", sizes = 3 }"#,
         r#"pool = { die = "d0", sizes = 3 }"#,
         r#"pool = { die = 6, sizes = 3 }"#,
@@ -93,6 +94,10 @@ fn broken_rules() {
         "patterns.p = { same = 2, points = \"1 / 0\" }",
         "patterns.p = { same = \"2+\", points = \"6 / (n - 3)\" }",
         "patterns.p = { sum = \"9+\", points = \"1 / (sum - 17)\" }",
+        "patterns.flip = { do = \"flip\" }",
+        "patterns.title = \"My game\"",
+        "patterns.full house = { same = [3, 2], points = 1 }",
+        "patterns.p = { same = 2, points = 0,5 }",
         "abilities.a = { do = \"flop\" }",
         "abilities.a = \"flip\"",
         "abilities.a = { do = \"shift\" }",
@@ -142,6 +147,11 @@ fn rules_that_do_nothing() {
         format!("{POOL}{PAIR}abilities.leap = {{ do = \"shift\", by = 6 }}"),
         format!("{POOL}{PAIR}abilities.seven = {{ do = \"choose\", to = 7 }}"),
         format!("{POOL}{PAIR}abilities.parry = {{ do = \"reroll\", side = \"defense\" }}"),
+        format!("{POOL}{PAIR}dice.odd.faces = [\"1,axe\", \"1.5\", \"St. George\"]"),
+        format!("{POOL}{PAIR}dice.guard.faces = [\"shield\"]\ndefense.die = \"guard\""),
+        format!(
+            "{POOL}{PAIR}fighters.a = {{ team = \"orc\", hp = 1, dice = 2 }}\nfighters.b = {{ team = \"orcs\", hp = 1, dice = 2 }}"
+        ),
         format!("{POOL}{PAIR}tiers.high = \"7..10\""),
         format!(
             "{POOL}scoring.count = \"best\"\npatterns.p = {{ same = \"2+\", maximal = true, points = 1 }}"
@@ -201,6 +211,9 @@ fn questions_that_cannot_be_answered() {
         cribbage(&[], "matchups", &exact),
         cribbage(&["pool.die=d20", "pool.sizes=40"], "values", &exact),
         cribbage(&["pool.die=d10"], "values", &cramped),
+        cribbage(&["abilities.add-die.uses=150"], "values", &exact),
+        cribbage(&["pool.sizes=1..200", "defense.dice=0..200"], "values", &exact),
+        open("designs/dungeon.toml", &["fighters.tank.dice=200"]).table("matchups", &exact),
         cribbage(&[], "values", &cancelled),
         cribbage(&[], "values", &sampling(1_000_000_000, 1)),
         duel(["a", "b"], &exact),

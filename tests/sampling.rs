@@ -132,6 +132,43 @@ fn forty_d20_are_played_at_best_and_meet_their_known_mean() {
     }
 }
 
+/// Looking ahead through two rerolls of any of ten dice would take far longer than solving them.
+#[test]
+fn a_pool_that_can_be_solved_is_played_at_best() {
+    let design = open(
+        "tests/reference/yahtzee.toml",
+        &["pool.sizes=10", "patterns.yahtzee.same=8", "abilities.flip={ do = 'flip' }"],
+    );
+    let table = design.table("values", &sampling(100_000, 1)).unwrap();
+    assert_eq!(table.accuracy(), Accuracy::Sampled);
+    let miss = numbers(&table, "value")[0] - numbers(&exact(&design, "values"), "value")[0];
+    assert!(miss.abs() < 2.0 * numbers(&table, "margin")[0]);
+}
+
+#[test]
+fn solutions_that_do_not_fit_together_are_played_in_turn_to_the_same_end() {
+    let design = open("benches/seven.toml", &["pool.sizes=12", "defense.dice=1"]);
+    let mut cramped = sampling(20_000, 1);
+    cramped.max_memory = 2 << 20;
+    assert_eq!(
+        csv(&design.table("combos", &cramped).unwrap()),
+        csv(&design.table("combos", &sampling(20_000, 1)).unwrap())
+    );
+}
+
+/// The best reroll takes every miss, and a third of them hit.
+#[test]
+fn approximate_play_finds_an_obvious_reroll() {
+    let design = design(
+        "pool = { die = 'd30', sizes = 27 }\npatterns.hit = { sum = '21+', dice = 1, points = 1 }\n\
+         abilities = { again = { do = 'reroll', dice = 'any' }, nudge = { do = 'shift', by = 1 } }",
+    );
+    let table = design.table("values", &sampling(2000, 1)).unwrap();
+    assert_eq!(table.accuracy(), Accuracy::SampledApproximate);
+    let value = numbers(&table, "value")[0];
+    assert!((value - 6.0).abs() < 0.3, "{value}");
+}
+
 #[test]
 fn a_value_shares_its_rolls_with_its_baseline() {
     // Flipping changes no score here, so on shared rolls the difference is exactly nothing.

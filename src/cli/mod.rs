@@ -44,6 +44,10 @@ impl From<dicewright::Error> for Failure {
     }
 }
 
+fn whole<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
+    text.replace('_', "").parse().map_err(|_| "write a whole number of 0 or more, in plain digits")
+}
+
 pub fn main() -> ExitCode {
     let done = match Cli::parse().command {
         Command::Run(args) => run::run(&args),

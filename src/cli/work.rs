@@ -3,10 +3,10 @@
 use std::io::{IsTerminal, stderr};
 use std::num::NonZero;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use dicewright::{Error, Options, Progress, Table};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Failure;
 
@@ -57,21 +57,29 @@ impl Args {
 
 /// Draws a bar from half a second on, until the other end of `finished` is dropped.
 fn show_progress(progress: &Progress, finished: &Receiver<()>) {
-    const TICKS: u64 = 1000;
+    const TICKS: u64 = 1_000_000;
     let goes_on = |millis| {
         finished.recv_timeout(Duration::from_millis(millis)) == Err(RecvTimeoutError::Timeout)
     };
-    if !goes_on(500) {
+    if !goes_on(400) {
         return;
     }
-    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {eta} left")
+    let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {msg:16}")
         .expect("the template is valid");
     let bar = ProgressBar::new(TICKS).with_style(style);
-    let tick = || (progress.fraction() * TICKS as f64) as u64;
-    bar.set_position(tick());
-    bar.reset_eta();
+    let mut phase = (Instant::now(), progress.fraction());
     while goes_on(100) {
-        bar.set_position(tick());
+        let done = progress.fraction();
+        let tick = (done * TICKS as f64) as u64;
+        // A run may have several phases, each counted from 0.
+        if tick < bar.position() {
+            phase = (Instant::now(), done);
+        }
+        let (taken, gained) = (phase.0.elapsed().as_secs_f64(), done - phase.1);
+        let left =
+            Duration::try_from_secs_f64(taken / gained * (1.0 - done)).ok().filter(|_| taken > 1.0);
+        bar.set_message(left.map_or(String::new(), |left| format!("{} left", HumanDuration(left))));
+        bar.set_position(tick);
     }
     bar.finish_and_clear();
 }

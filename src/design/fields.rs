@@ -6,8 +6,12 @@ use std::ops::RangeInclusive;
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
+use super::COMMON_KEYS;
 use super::tree::{Node, Value};
 use crate::error::{Problem, Result, grouped};
+
+/// The entries that one section may have.
+const MAX_NAMES: usize = 2_000;
 
 impl Node {
     /// A problem with this value.
@@ -109,6 +113,10 @@ impl Node {
         let Value::Table(entries) = &self.value else {
             return Err(self.mismatch(&format!("a `[{}]` section", self.key)));
         };
+        if let Some(surplus) = entries.get(MAX_NAMES) {
+            let message = format!("a section has up to {} entries", grouped(MAX_NAMES));
+            return Err(surplus.key_problem(message).help("split the design in several"));
+        }
         match entries.iter().find(|entry| entry.key.trim().is_empty()) {
             Some(blank) => Err(blank.key_problem("this name is blank").help("give it a name")),
             None => Ok(entries),
@@ -169,7 +177,12 @@ pub(crate) struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn new(node: &'a Node, name: impl Into<String>, keys: &[&str]) -> Result<Self> {
         if !matches!(node.value, Value::Table(_)) {
-            return Err(node.mismatch(&format!("a table, as in `{{ {} = … }}`", keys[0])));
+            let problem = node.mismatch(&format!("a table, as in `{{ {} = … }}`", keys[0]));
+            return Err(if COMMON_KEYS.contains(&node.key.as_str()) {
+                problem.help("move it to the top of the file, above the first `[section]`")
+            } else {
+                problem
+            });
         }
         let fields = Self::unchecked(node, name)?;
         fields.allow(keys)?;

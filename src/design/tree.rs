@@ -88,6 +88,18 @@ fn syntax_problem(error: &toml::de::Error, source: usize, text: &str) -> Problem
         "give each key once: remove or rename one of the two"
     } else if line.contains("..") && !line.contains('"') {
         "a range goes in quotes, as in `sizes = \"3..10\"`"
+    } else if line
+        .split_once('=')
+        .is_some_and(|(key, _)| key.trim().contains(' ') && !key.contains('"'))
+    {
+        "a name with spaces goes in quotes, as in `\"full house\" = { … }`"
+    } else if line
+        .as_bytes()
+        .windows(3)
+        .any(|w| w[1] == b',' && w[0].is_ascii_digit() && w[2].is_ascii_digit())
+        && !line.contains('[')
+    {
+        "a decimal has a point, as in `0.5`, and a list has brackets, as in `[3, 5]`"
     } else {
         "a line is `key = value` or `[section]`, and words go in quotes, as in `die = \"d6\"`"
     };

@@ -1,17 +1,15 @@
 //! Answering a table's questions, exactly or by sampling.
 
-use dashu_base::EstimatedLog2;
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::model::{Attack, Game, Menu};
+use super::model::{Attack, Die, Game, Menu, Role};
 use super::rules::{Merge, Rules};
 use super::sampler;
 use super::score::Purpose;
 use super::solver::{Cost, Job, Want};
-use crate::error::{Problem, Result, grouped};
-use crate::exact::{Distribution, binomial};
+use crate::error::{Problem, Result, dice, grouped, roughly};
+use crate::exact::Distribution;
 use crate::options::Run;
 
 /// Some attacks under one menu.
@@ -21,6 +19,8 @@ pub(super) struct Question {
     /// Attacks come in rounds of this many, which differ only in what is held. The first of each
     /// round is the baseline of the others.
     pub together: usize,
+    /// Whose attacks these are, in a duel.
+    pub fighter: Option<String>,
 }
 
 impl Question {
@@ -33,7 +33,12 @@ impl Question {
         want: Want,
     ) -> Result<Self> {
         let merge = if want == Want::Means { Merge::Means } else { Merge::Play };
-        Ok(Self { rules: Rules::new(game, menu, purpose, &attacks, merge)?, attacks, together })
+        Ok(Self {
+            rules: Rules::new(game, menu, purpose, &attacks, merge)?,
+            attacks,
+            together,
+            fighter: None,
+        })
     }
 }
 
@@ -78,7 +83,7 @@ pub(super) fn evaluate(
     let solve = |(job, question): (&Job, &Question)| -> Result<Vec<Outcome>> {
         let single: Vec<(RBig, Option<Distribution>)> = match want {
             Want::Means => job.means(run)?.into_iter().map(|mean| (mean, None)).collect(),
-            Want::Distributions => job
+            _ => job
                 .distributions(run)?
                 .into_iter()
                 .map(|scores| (scores.mean(), Some(scores)))
@@ -111,49 +116,49 @@ fn with_further_attacks(
 
 /// `cost` is `None` if the work was too large even to plan.
 fn too_large(game: &Game, question: &Question, cost: Option<Cost>, run: Run) -> Problem {
-    let largest = question.attacks.iter().map(|attack| attack.dice).max().unwrap_or(0);
-    let pool = game.pool(largest);
-    let kinds = || {
-        pool.iter()
-            .zip(&game.dice)
-            .zip(&question.rules.attack.kinds)
-            .filter(|((dice, _), _)| **dice > 0)
+    let sizes = question
+        .attacks
+        .iter()
+        .map(|attack| (attack.dice + attack.held.added[Role::Attack as usize], attack.dice));
+    let (largest, rolled) = sizes.max().unwrap_or_default();
+    let name = |(dice, die): (usize, &Die)| match die.name.strip_prefix('d') {
+        Some(sides) if sides.parse::<u8>().is_ok() => format!("{dice}{}", die.name),
+        _ => format!("{dice} × {}", die.name),
     };
-    let name =
-        |((dice, die), _): ((&usize, &super::model::Die), _)| match die.name.strip_prefix('d') {
-            Some(sides) if sides.parse::<u8>().is_ok() => format!("{dice}{}", die.name),
-            _ => format!("{dice} × {}", die.name),
-        };
-    let hands: UBig =
-        kinds().map(|((dice, _), kind)| binomial(dice + kind.slots.len() - 1, *dice)).product();
-    let hands = if hands.log2_est() < 50.0 {
-        grouped(hands)
-    } else {
-        format!("about 10^{}", hands.to_string().len() - 1)
-    };
-
-    let memory = format!("{} (`--max-memory`)", size(run.max_memory as f64));
+    let mut pool = game
+        .pool(rolled)
+        .into_iter()
+        .zip(&game.dice)
+        .filter(|&(dice, _)| dice > 0)
+        .map(name)
+        .join(" + ");
+    if largest > rolled {
+        pool += &format!(" with {} added", dice(largest - rolled));
+    }
+    let whose = question.fighter.as_ref().map_or(String::new(), |name| format!("`{name}`'s "));
+    let hands = question.rules.first_rolls(largest).to_f64().value();
+    let hands = if hands < 1e15 { grouped(hands) } else { format!("about {}", roughly(hands)) };
     let need = match cost {
-        Some(cost) => format!("about {:.0e} steps and {} of memory", cost.steps, size(cost.bytes)),
-        None => "too many tables of hands even to plan".to_owned(),
+        Some(cost) => {
+            format!("about {} steps and {} of memory", roughly(cost.steps), size(cost.bytes))
+        }
+        None => "more lists of hands than can even be planned".to_owned(),
     };
     let only_memory = cost.is_some_and(|cost| cost.is_within(u64::MAX));
     let raise = if only_memory { "raise `--max-memory`, " } else { "" };
     Problem::new(format!(
-        "too large to solve exactly: {} has {hands} different hands, and this table needs {need}; \
-         the limits are about 10¹¹ steps and {memory}",
-        kinds().map(name).join(" + "),
+        "too large to solve exactly: {whose}{pool} has {hands} different hands, and with its abilities \
+         and defense this table needs {need}; the limits are about 10¹¹ steps and {} (`--max-memory`)",
+        size(run.max_memory as f64),
     ))
-    .help(format!(
-        "pass `--method sampled` for an estimate, or {raise}roll fewer dice or hold fewer abilities"
-    ))
+    .help(format!("pass `--method sampled` for an estimate, or {raise}roll fewer dice or hold fewer abilities at once"))
 }
 
 fn size(bytes: f64) -> String {
     let units = [(1_u64 << 40, "TiB"), (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
     match units.into_iter().find(|&(unit, _)| bytes >= unit as f64) {
-        Some(_) if bytes > 1e16 => format!("{bytes:.0e} bytes"),
+        Some(_) if bytes > 1e16 => format!("{} bytes", roughly(bytes)),
         Some((unit, name)) => format!("{} {name}", (bytes / unit as f64 * 10.0).round() / 10.0),
-        None => format!("{bytes:.0} bytes"),
+        None => format!("{bytes:.0} B"),
     }
 }

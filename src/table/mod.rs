@@ -59,9 +59,12 @@ pub struct Style {
 pub(crate) enum Layout {
     /// Row for row.
     Rows,
+    /// As `Rows`, but only the first few.
+    Ranking,
     /// The first key runs down and the second across, under each of the other columns.
     Grid,
-    /// As `Grid`, with a block for each value of the third key.
+    /// As `Grid`, with a block for each value of the third key, or that across if the second
+    /// has but one.
     Grids,
 }
 

@@ -7,6 +7,8 @@ use super::cell::PLACES;
 use super::{Cell, Layout, Style, Table};
 
 const GAP: &str = "  ";
+/// The rows of a ranking that are shown.
+const RANKED: usize = 50;
 
 /// A column of text under a header. Neighbours may share a `group` title above their headers.
 struct Column {
@@ -38,14 +40,24 @@ pub(super) fn render(table: &Table, style: &Style) -> String {
     let rows: Vec<&[Cell]> = table.rows().collect();
     let blocks = match table.layout {
         Layout::Rows => vec![draw(&view.flat(&rows).iter().collect_vec(), GAP)],
-        Layout::Grid => view.grid(&rows, 2, ""),
-        Layout::Grids => distinct(&rows, 2)
-            .into_iter()
-            .flat_map(|key| {
-                let block = rows.iter().copied().filter(|row| &row[2] == key).collect_vec();
-                view.grid(&block, 3, &format!("{} {key}", table.columns[2]))
-            })
-            .collect(),
+        Layout::Ranking => {
+            let (shown, rest) = rows.split_at(rows.len().min(RANKED));
+            let mut block = draw(&view.flat(shown).iter().collect_vec(), GAP);
+            block.extend(
+                (!rest.is_empty())
+                    .then(|| format!("and {} more, which `--format csv` lists", rest.len())),
+            );
+            vec![block]
+        }
+        Layout::Grid => view.grid(&rows, 1, 2, ""),
+        Layout::Grids => {
+            let (across, apart) = if distinct(&rows, 1).len() == 1 { (2, 1) } else { (1, 2) };
+            let blocks = distinct(&rows, apart).into_iter().flat_map(|key| {
+                let block = rows.iter().copied().filter(|row| &row[apart] == key).collect_vec();
+                view.grid(&block, across, 3, &format!("{} {key}", table.columns[apart]))
+            });
+            blocks.collect()
+        }
     };
     for block in blocks {
         lines.push(String::new());
@@ -100,11 +112,17 @@ impl<'a> View<'a> {
         self.table.columns.iter().enumerate().map(column).collect()
     }
 
-    /// The first key down and the second across, once for each column from `first_value` on.
+    /// The first key down and the column `key` across, once for each column from `first_value` on.
     /// A grid too wide for the terminal is cut into several.
-    fn grid(&self, rows: &[&[Cell]], first_value: usize, corner: &str) -> Vec<Vec<String>> {
+    fn grid(
+        &self,
+        rows: &[&[Cell]],
+        key: usize,
+        first_value: usize,
+        corner: &str,
+    ) -> Vec<Vec<String>> {
         let table = self.table;
-        let across = distinct(rows, 1);
+        let across = distinct(rows, key);
         let names = Column {
             group: printable(corner),
             header: printable(&table.columns[0]),
@@ -123,9 +141,9 @@ impl<'a> View<'a> {
                 }
                 None => self.text(&row[value], places),
             };
-            columns.extend(across.iter().enumerate().map(|(offset, key)| Column {
-                group: printable(&format!("{}, by {}", table.columns[value], table.columns[1])),
-                header: key.to_string(),
+            columns.extend(across.iter().enumerate().map(|(offset, header)| Column {
+                group: printable(&format!("{}, by {}", table.columns[value], table.columns[key])),
+                header: header.to_string(),
                 cells: rows.iter().skip(offset).step_by(across.len()).map(text).collect(),
                 left: false,
             }));

@@ -13,6 +13,8 @@ mod tables;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use common::{column, design, exact, fractions, numbers, sampling};
 use dicewright::{Accuracy, Options, Situation};
 use game::{Game, Q};
@@ -213,26 +215,20 @@ fn duels_agree() {
     });
 }
 
-/// The spread too, as that shows whether equal moves are settled as exact play settles them.
-#[test]
-fn sampled_play_agrees() {
+/// Compares a sampled table with the twin's, unless its play was approximate. `p_zero` shows
+/// whether equal moves are settled as exact play settles them.
+fn compare_sampled(game: &Game, max_memory: u64) -> Accuracy {
     const SAMPLES: f64 = 20_000.0;
-    for_games(300, Random::playing_game, |game, _| {
-        let table = design(&game.toml()).table("loadouts", &sampling(SAMPLES as u64, 1)).unwrap();
-        if table.accuracy() == Accuracy::SampledApproximate {
-            let attacks =
-                game.abilities.iter().any(|ability| matches!(ability.verb, game::Verb::Attack));
-            return assert!(
-                attacks,
-                "only a further attack whose mean is near 0 leaves doubt in so small a game"
-            );
-        }
+    let mut options = sampling(SAMPLES as u64, 1);
+    options.max_memory = max_memory;
+    let table = design(&game.toml()).table("loadouts", &options).unwrap();
+    if table.accuracy() == Accuracy::Sampled {
         let expected = tables::Twin::new(game).table("loadouts");
         let twin = |column: usize| {
             expected.iter().map(move |row| row[column].parse::<Q>().unwrap().to_f64().unwrap())
         };
-        for ((value, margin), expected) in
-            numbers(&table, "value").into_iter().zip(numbers(&table, "margin")).zip(twin(3))
+        for (value, margin, expected) in
+            itertools::izip!(numbers(&table, "value"), numbers(&table, "margin"), twin(3))
         {
             assert!(
                 (value - expected).abs() <= 3.0 * margin + 1e-12,
@@ -243,5 +239,24 @@ fn sampled_play_agrees() {
             let error = (expected * (1.0 - expected) / SAMPLES).sqrt() + 1.0 / SAMPLES;
             assert!((chance - expected).abs() <= 5.5 * error, "p_zero {chance}, not {expected}");
         }
+    }
+    table.accuracy()
+}
+
+#[test]
+fn sampling_that_follows_the_solver_agrees() {
+    for_games(300, Random::playing_game, |game, _| {
+        assert_eq!(compare_sampled(game, 1 << 30), Accuracy::Sampled)
     });
+}
+
+/// With no memory for the solver's tables, every move is found by looking ahead.
+#[test]
+fn sampling_that_searches_agrees() {
+    let counts = [AtomicU32::new(0), AtomicU32::new(0)];
+    for_games(300, Random::playing_game, |game, _| {
+        counts[usize::from(compare_sampled(game, 1) == Accuracy::Sampled)].fetch_add(1, Relaxed);
+    });
+    let [approximate, compared] = counts.map(AtomicU32::into_inner);
+    assert!(compared > 20 * approximate, "{compared} compared, {approximate} approximate");
 }

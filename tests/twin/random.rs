@@ -126,7 +126,9 @@ impl Random {
         };
         let defends = !matches!(verb, Verb::Attack) && self.one_in(3);
         let uses = 1 + usize::from(self.one_in(4) && !matches!(verb, Verb::Add(2)));
-        Ability { verb, uses, defends, base: self.one_in(5) }
+        // Six attacks in a row would outgrow the twin's fractions.
+        let base = self.one_in(5) && !(matches!(verb, Verb::Attack) && uses == 2);
+        Ability { verb, uses, defends, base }
     }
 
     /// A game whose pools have up to `most` dice before any are added.

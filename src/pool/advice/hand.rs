@@ -24,9 +24,9 @@ pub(super) fn read<'a>(game: &Game, texts: &'a [String]) -> Result<Vec<Given<'a>
 }
 
 fn read_die<'a>(game: &Game, text: &'a str) -> Result<Given<'a>> {
-    let named = text
-        .split_once(':')
-        .map(|(name, face)| (name, game.dice.iter().position(|die| die.is_named(name)), face));
+    let named = text.split_once(':').map(|(name, face)| {
+        (name, game.dice.iter().position(|die| Die::key(&die.name) == Die::key(name)), face)
+    });
     let (kind, face) = match named {
         Some((_, Some(kind), face)) => (kind, face.trim()),
         _ => (0, text),

@@ -16,7 +16,7 @@ use super::search::{self, Layout, Search};
 use super::solver::Want;
 use crate::error::{Problem, Result, dice};
 use crate::options::Run;
-use crate::{Cell, Situation, Table};
+use crate::{Cell, Situation, Table, table};
 use words::Words;
 
 /// The steps that a search for advice may take, and the moves that it may list.
@@ -54,6 +54,7 @@ pub(crate) fn advise(game: &Game, situation: &Situation, run: Run) -> Result<Tab
     let mut rows = rank(&words, &merged, &attack, &hand, run).map_err(too_far)?;
     let mut table =
         Table::new("advice", caption(game, situation), &["ability", "move", "mean", "gain"]);
+    table.layout = table::Layout::Ranking;
     table.preface = words.matches(&hand);
     let later = further_attacks(game, &attack, &counts, &mut table.notes, run)?;
     if game.defense.first == Role::Attack
@@ -62,6 +63,12 @@ pub(crate) fn advise(game: &Game, situation: &Situation, run: Run) -> Result<Tab
         table.notes.push(
             "the design rolls no pool of just these dice; the hand is taken as given".to_owned(),
         );
+    }
+
+    if situation.abilities.is_empty() && rows.len() == 1 && !game.priced().is_empty() {
+        table
+            .notes
+            .push("the hand holds only base abilities: name others with `--with`".to_owned());
     }
 
     let passing = rows[0].mean.clone();

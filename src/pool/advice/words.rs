@@ -33,12 +33,14 @@ impl Words<'_> {
         }
     }
 
+    /// One by one, or in a large hand as `5×12`.
     fn dice(&self, hand: &[u16]) -> String {
-        list(
-            hand.iter()
-                .enumerate()
-                .flat_map(|(slot, &dice)| std::iter::repeat_n(self.die(slot), dice.into())),
-        )
+        const FEW: u16 = 12;
+        let shown = hand.iter().enumerate().filter(|&(_, &dice)| dice > 0);
+        if hand.iter().sum::<u16>() > FEW {
+            return list(shown.map(|(slot, dice)| format!("{}×{dice}", self.die(slot))));
+        }
+        list(shown.flat_map(|(slot, &dice)| std::iter::repeat_n(self.die(slot), dice.into())))
     }
 
     pub fn change(&self, effect: &Effect, change: &Change, hand: &[u16]) -> String {

@@ -12,7 +12,7 @@ use super::model::{Attack, Fighter, Game, Role};
 use super::sampler::with_score_width;
 use super::score::Purpose;
 use super::solver::{Cost, Want};
-use crate::error::{Problem, Result};
+use crate::error::{Problem, Result, grouped, roughly};
 use crate::exact::rounding::settle;
 use crate::options::Run;
 use race::Threat;
@@ -62,7 +62,9 @@ impl<'a> Bouts<'a> {
                 Ok(Attack { dice: fighter.dice, defense: foe.defense, held })
             };
             let attacks = foes.iter().map(|&foe| attack(&fighters[foe])).collect::<Result<_>>()?;
-            Question::new(game, &fighter.menu, Purpose::Score, attacks, 1, Want::Distributions)
+            let question =
+                Question::new(game, &fighter.menu, Purpose::Score, attacks, 1, Want::Distributions);
+            question.map(|question| Question { fighter: Some(fighter.name.clone()), ..question })
         };
         let questions = fighters.iter().zip(&foes).map(question).try_collect()?;
         Ok(Self { fighters, foes, questions })
@@ -105,8 +107,9 @@ pub(super) fn all(game: &Game, run: Run) -> Result<(Vec<Duel>, bool)> {
     let total: f64 = pairs.iter().map(steps).sum();
     if total > Cost::MAX_STEPS {
         let message = format!(
-            "too large to solve exactly: these {} duels need about {total:.0e} steps, and the limit is about 10¹¹",
-            pairs.len()
+            "too large to solve exactly: these {} duels need about {} steps, and the limit is about 10¹¹",
+            grouped(pairs.len()),
+            roughly(total)
         );
         return Err(Problem::new(message)
             .help("pass `--method sampled`, or use fewer fighters or hit points"));

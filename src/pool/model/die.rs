@@ -107,10 +107,9 @@ impl Die {
         Self { name: format!("d{sides}"), faces: (1..=sides as i64).map(face).collect() }
     }
 
-    /// Names match in any letter case.
-    pub fn is_named(&self, name: &str) -> bool {
-        let letters = |text: &str| text.trim().to_lowercase();
-        letters(&self.name) == letters(name)
+    /// What names are compared by: they match in any letter case.
+    pub fn key(name: &str) -> String {
+        name.trim().to_lowercase()
     }
 
     pub fn opposite(&self, face: usize) -> usize {

@@ -91,6 +91,12 @@ impl Game {
         pool
     }
 
+    /// Whether some face of the defense die is alike to one of an attack die.
+    pub(super) fn can_cancel(&self) -> bool {
+        let mut faces = self.dice.iter().flat_map(|die| &die.faces);
+        faces.any(|face| self.defense.die.faces.iter().any(|guard| guard.look.alike(&face.look)))
+    }
+
     /// The abilities that get a row: those that aren't rules of the game.
     pub(super) fn priced(&self) -> Vec<usize> {
         (0..self.abilities.len()).filter(|&ability| !self.abilities[ability].base).collect()

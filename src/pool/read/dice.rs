@@ -1,5 +1,7 @@
 //! Reading dice, and the entries by which rules name their faces.
 
+use std::collections::BTreeMap;
+
 use crate::design::fields::Fields;
 use crate::design::tree::{Node, Value};
 use crate::error::{Problem, Result, nearest};
@@ -8,12 +10,12 @@ use crate::pool::model::{Die, Face, Look, MAX_DICE, MAX_FACES, Mark};
 /// Past this many, even one die of each kind has too many hands to do anything with.
 const MAX_KINDS: usize = 32;
 
-/// The dice that a design defines.
-pub(super) struct Shelf(Vec<Die>);
+/// The dice that a design defines, by [`Die::key`].
+pub(super) struct Shelf(BTreeMap<String, Die>);
 
 impl Shelf {
-    pub fn read(nodes: &[Node]) -> Result<Self> {
-        let mut shelf = Self(Vec::new());
+    pub fn read(nodes: &[Node], warnings: &mut Vec<Problem>) -> Result<Self> {
+        let mut shelf = Self(BTreeMap::new());
         for node in nodes {
             if let Some(twin) = shelf.custom(&node.key) {
                 let message = format!(
@@ -22,13 +24,13 @@ impl Shelf {
                 );
                 return Err(node.key_problem(message).help("rename one of them"));
             }
-            shelf.0.push(read_die(node)?);
+            shelf.0.insert(Die::key(&node.key), read_die(node, warnings)?);
         }
         Ok(shelf)
     }
 
     fn custom(&self, name: &str) -> Option<&Die> {
-        self.0.iter().find(|die| die.is_named(name))
+        self.0.get(&Die::key(name))
     }
 
     /// The die that `node` names: one of the design's, else a dN.
@@ -44,9 +46,17 @@ impl Shelf {
             let sides = digits.parse().ok().filter(|sides| (1..=MAX_FACES).contains(sides));
             return sides.map(Die::numbered).ok_or_else(|| face_count(node, name));
         }
-        let help = match nearest(name, self.0.iter().map(|die| die.name.as_str())) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => format!("write a dN such as \"d6\", or list its `faces` under `[dice.{name}]`"),
+        let is_number = |text: &&str| text.parse::<u32>().is_ok();
+        let pool = name
+            .trim()
+            .split_once(['d', 'D'])
+            .filter(|(dice, sides)| is_number(dice) && is_number(sides));
+        let help = match (pool, nearest(name, self.0.values().map(|die| die.name.as_str()))) {
+            (Some((dice, sides)), _) => format!(
+                "write \"d{sides}\" here, and give the number apart, as in `sizes = {dice}`"
+            ),
+            (_, Some(near)) => format!("did you mean `{near}`?"),
+            _ => format!("write a dN such as \"d6\", or list its `faces` under `[dice.{name}]`"),
         };
         Err(node.problem(format!("unknown die `{name}`")).help(help))
     }
@@ -80,7 +90,7 @@ fn face_count(node: &Node, name: &str) -> Problem {
     .help("use a die such as \"d6\"")
 }
 
-fn read_die(node: &Node) -> Result<Die> {
+fn read_die(node: &Node, warnings: &mut Vec<Problem>) -> Result<Die> {
     let name = node.key.clone();
     let fields = Fields::new(node, format!("the die `{name}`"), &["faces"])?;
     let list = fields.require("faces", "[1, 2, 3, \"4 axe\", \"heart\", \"*\"]")?;
@@ -95,6 +105,17 @@ fn read_die(node: &Node) -> Result<Die> {
         let message =
             format!("`*` has nothing to count as: the die `{}` has no plain face", die.name);
         return Err(list.problem(message).help("add a face that isn't wild"));
+    }
+    for (item, face) in items.iter().zip(&die.faces) {
+        let is_run_together = |word: &&str| {
+            word.contains([',', ';', '/']) || word.contains('.') && word.parse::<f64>().is_ok()
+        };
+        if let Some(word) = face.text.split([' ', '|']).find(is_run_together) {
+            let message = format!("`{word}` is read as one symbol, with no number");
+            warnings.push(item.problem(message).help(
+                "only spaces part a face's words, and its number is whole: \"2 axe\". For one or the other write \"axe|heart\"",
+            ));
+        }
     }
     Ok(die)
 }
@@ -162,8 +183,13 @@ impl Entries<'_> {
                     .filter(|word| !word.is_empty());
                 let problem =
                     node.problem(format!("{} asks for `{text}`, which no face shows", self.owner));
-                let is_number = text.parse::<i64>().is_ok();
-                self.warnings.push(problem.suggest(if is_number { "" } else { &text }, words));
+                let digits = text.strip_suffix('+').unwrap_or(&text);
+                self.warnings.push(match digits.parse::<i64>() {
+                    Ok(_) if digits != text => problem
+                        .help("list the numbers, or for one die write `sum = \"5+\", dice = 1`"),
+                    Ok(_) => problem.suggest("", words),
+                    Err(_) => problem.suggest(&text, words),
+                });
             }
             entries.push(entry);
         }

@@ -1,5 +1,8 @@
 //! Reading the fighters of a duel.
 
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+
 use super::{COUNTS, abilities, check_pool_size, patterns};
 use crate::design::fields::Fields;
 use crate::design::tree::Node;
@@ -14,7 +17,22 @@ pub(super) fn read(
     game: &Game,
     warnings: &mut Vec<Problem>,
 ) -> Result<Vec<Fighter>> {
-    nodes.iter().map(|node| read_fighter(node, game, warnings)).collect()
+    let fighters: Vec<Fighter> =
+        nodes.iter().map(|node| read_fighter(node, game, warnings)).try_collect()?;
+    let teams: FxHashSet<&str> = fighters.iter().map(|fighter| fighter.team.as_str()).collect();
+    for fighter in fighters.iter().unique_by(|fighter| &fighter.team) {
+        let (team, plural) = (&fighter.team, format!("{}s", fighter.team));
+        if teams.contains(plural.as_str()) {
+            let message = format!(
+                "`{}` is on the team `{team}`, and so fights the team `{plural}`",
+                fighter.name
+            );
+            warnings.push(
+                Problem::at(&fighter.place, message).help("if they are one team, spell it alike"),
+            );
+        }
+    }
+    Ok(fighters)
 }
 
 fn read_fighter(node: &Node, game: &Game, warnings: &mut Vec<Problem>) -> Result<Fighter> {

@@ -26,11 +26,13 @@ pub(crate) const KEYS: [&str; 10] = [
     "fighters",
 ];
 
+const DEFENSE_KEYS: [&str; 4] = ["dice", "die", "cancel", "order"];
+
 const COUNTS: [(&str, Count); 3] =
     [("every", Count::Every), ("disjoint", Count::Disjoint), ("best", Count::Best)];
 
 pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
-    let shelf = Shelf::read(top.named("dice")?)?;
+    let shelf = Shelf::read(top.named("dice")?, warnings)?;
     let pool = top.require("pool", "{ die = \"d6\", sizes = 5 }")?;
     let pool = Fields::new(pool, "`[pool]`", &["die", "sizes", "plus"])?;
     let (dice, plus) = shelf.pool(pool.require("die", "\"d6\"")?, pool.get("plus"))?;
@@ -71,6 +73,19 @@ pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
             .unwrap_or(top.node)
             .key_problem("the design has no patterns, so nothing scores")
             .help("under `[patterns]`, add one such as `pair = { same = 2, points = 1 }`"));
+    }
+    if let Some(die) = top
+        .section("defense", &DEFENSE_KEYS)?
+        .and_then(|fields| fields.get("die"))
+        .filter(|_| !game.can_cancel())
+    {
+        let message =
+            "this defense die can never cancel: none of its faces is alike to an attack face";
+        warnings.push(
+            die.problem(message).help(
+                "give it the faces that it should cancel, such as \"sword\" to block a sword",
+            ),
+        );
     }
     review::review(&game, warnings)?;
     Ok(game)
@@ -115,7 +130,7 @@ fn read_tiers(
 }
 
 fn read_defense(top: &Fields, shelf: &Shelf, default: Defense) -> Result<Defense> {
-    let Some(fields) = top.section("defense", &["dice", "die", "cancel", "order"])? else {
+    let Some(fields) = top.section("defense", &DEFENSE_KEYS)? else {
         return Ok(default);
     };
     let orders = [("attack-first", Role::Attack), ("defense-first", Role::Defense)];

@@ -25,7 +25,15 @@ fn read_pattern(
     dice: &[Die],
     warnings: &mut Vec<Problem>,
 ) -> Result<Pattern> {
-    let fields = Fields::new(node, format!("the pattern `{}`", node.key), &KEYS)?;
+    let fields =
+        Fields::new(node, format!("the pattern `{}`", node.key), &KEYS).map_err(|problem| {
+            let is_ability = node.named().is_ok_and(|keys| keys.iter().any(|key| key.key == "do"));
+            if is_ability {
+                problem.help("this is an ability: move it under `[abilities]`")
+            } else {
+                problem
+            }
+        })?;
     let mut entries = Entries { dice, owner: &fields.name, warnings };
     let form = read_form(form_key(&fields, all)?, &fields, &mut entries)?;
     let points = fields.require("points", "1")?;

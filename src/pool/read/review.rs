@@ -106,12 +106,8 @@ fn useless(game: &Game, ability: &Ability, most: usize) -> Option<(&'static str,
     let turns = || {
         faces().any(|(die, face)| ability.effect.targets(die, face).iter().any(|&to| to != face))
     };
-    let cancels = || {
-        let attack = game.dice.iter().flat_map(|die| &die.faces);
-        attack.cartesian_product(&dice[0].faces).any(|(a, b)| a.look.alike(&b.look))
-    };
     Some(match ability.effect {
-        _ if ability.role == Role::Defense && !cancels() => {
+        _ if ability.role == Role::Defense && !game.can_cancel() => {
             ("no defense face is alike to an attack face", "change `defense.die`")
         }
         Effect::Add { .. } | Effect::Attack => return None,

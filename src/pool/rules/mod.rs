@@ -9,13 +9,14 @@ mod moves;
 use std::ops::Range;
 
 use dashu_base::Gcd;
+use dashu_int::UBig;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::model::{Attack, Cancel, Die, Effect, Game, Menu, Role};
 use super::score::{Purpose, Scorer, Scoring};
 use crate::error::Result;
-use crate::exact::Int;
+use crate::exact::{Int, binomial};
 pub(super) use merge::Merge;
 pub(super) use moves::{Change, Hand, dictionary_order};
 
@@ -146,6 +147,14 @@ impl Rules {
         let mut pool: Hand = self.plus.iter().map(|&dice| dice as u16).collect();
         pool[0] += size as u16;
         pool
+    }
+
+    /// How many different hands that pool has.
+    pub fn first_rolls(&self, size: usize) -> UBig {
+        let hands = |(kind, dice): (&Kind, u16)| {
+            binomial(usize::from(dice) + kind.slots.len() - 1, dice.into())
+        };
+        self.attack.kinds.iter().zip(self.pool(size)).map(hands).product()
     }
 
     /// A scorer of attack hands.

@@ -9,8 +9,7 @@ use crate::pool::rules::{Hand, Rules, Side};
 /// What dice are for. Each use has streams of its own, so none can learn of another's.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Use {
-    FirstRolls,
-    LaterRolls,
+    Attacks,
     Duels,
     /// Trial attacks, which settle how to play and are then thrown away.
     Trials,
@@ -25,10 +24,11 @@ pub(crate) type Roll = [Hand; 2];
 pub(crate) struct Dice {
     key: [u8; 32],
     stream: u64,
-    /// Started on first use, as many samples never roll a second time.
+    /// Started on first use, as the defender's is often left alone.
     generator: Option<ChaCha8Rng>,
-    /// The words so far and how many of them are used, for a stream that can be rewound.
-    kept: Option<(Vec<u32>, usize)>,
+    /// The words since the stream was first rewound, and how many of them have been used again.
+    kept: Vec<u32>,
+    used: Option<usize>,
 }
 
 impl Dice {
@@ -39,7 +39,7 @@ impl Dice {
         key.chunks_mut(8)
             .zip(words)
             .for_each(|(bytes, word)| bytes.copy_from_slice(&word.to_le_bytes()));
-        Self { key, stream, generator: None, kept: None }
+        Self { key, stream, generator: None, kept: Vec::new(), used: None }
     }
 
     fn word(&mut self) -> u32 {
@@ -48,12 +48,12 @@ impl Dice {
             generator.set_stream(self.stream);
             generator
         });
-        let Some((words, used)) = &mut self.kept else { return generator.next_u32() };
-        if *used == words.len() {
-            words.push(generator.next_u32());
+        let Some(used) = &mut self.used else { return generator.next_u32() };
+        if *used == self.kept.len() {
+            self.kept.push(generator.next_u32());
         }
         *used += 1;
-        words[*used - 1]
+        self.kept[*used - 1]
     }
 
     /// Each number below `bound` with the same chance: the high half of a product, drawn again
@@ -103,16 +103,14 @@ impl Tapes {
         for (dice, role) in self.0.iter_mut().zip(0..) {
             dice.stream = 2 * sample + role;
             dice.generator = None;
-            if let Some((words, used)) = &mut dice.kept {
-                words.clear();
-                *used = 0;
-            }
+            dice.kept.clear();
+            dice.used = None;
         }
     }
 
-    /// Goes back to the sample's first dice. Call it before the first are rolled, too.
+    /// Goes back to where the tapes stood when this was first called in the sample.
     pub fn rewind(&mut self) {
-        self.0.iter_mut().for_each(|dice| dice.kept.get_or_insert_default().1 = 0);
+        self.0.iter_mut().for_each(|dice| dice.used = Some(0));
     }
 
     pub fn of(&mut self, role: Role) -> &mut Dice {

@@ -48,7 +48,8 @@ pub(super) fn one_move<N: Int>(
     Ok(best.0)
 }
 
-/// A few rerolls worth a look: of the 1, 2, 3, 4, 6, 8, 12, … dice that would be missed least.
+/// A few rerolls worth a look: of the 1, 2, 3, 4, 6, 8, 12, … dice that would be missed least,
+/// and of all that wouldn't be missed at all.
 fn handfuls<N: Int>(
     search: &mut Search<N, f64>,
     side: &Side,
@@ -60,6 +61,7 @@ fn handfuls<N: Int>(
     let mut taken: Hand = smallvec::smallvec![0; side.slots.len()];
     let most = most.min(bare.hand(role).iter().map(|&dice| usize::from(dice)).sum());
     let mut handfuls = Vec::new();
+    let mut whole = Some(search.passing(bare, role)?);
     for count in 1..=most {
         let mut least: Option<(usize, f64)> = None;
         for slot in 0..side.slots.len() {
@@ -77,13 +79,18 @@ fn handfuls<N: Int>(
                 }
             }
         }
-        let Some((slot, _)) = least else { break };
+        let Some((slot, worth)) = least else { break };
+        let first_loss = whole.take_if(|whole| preference(role, &worth, whole).is_lt()).is_some();
+        if first_loss && count > 1 {
+            handfuls.push(Change::Reroll(taken.clone()));
+        }
         kept.put(role, slot, -1);
         taken[slot] += 1;
         if count == most || count >> count.trailing_zeros() <= 3 {
             handfuls.push(Change::Reroll(taken.clone()));
         }
     }
+    handfuls.dedup();
     Ok(handfuls)
 }
 

@@ -1,7 +1,9 @@
 //! Estimating by rolling, for pools too large to enumerate.
 //!
-//! Every sample is an attack really played: moves are chosen by a search that knows only the
-//! dice on the table, and further dice are rolled afterwards. Results are counted in integers,
+//! Every sample is an attack really played: a move is chosen knowing only the dice on the table,
+//! and further dice are rolled afterwards.
+//!
+//! Results are counted in integers,
 //! and each sample's dice depend only on the seed and its number, so threads can't change them.
 
 mod dice;
@@ -20,18 +22,19 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::evaluate::{Outcome, Question};
+use super::model::Role;
 use super::search::Layout;
-use crate::error::{Problem, Result, grouped};
+use crate::error::{Problem, Result, grouped, roughly};
 use crate::exact::{Distribution, Int};
 use crate::options::{Run, Sampling};
-pub(super) use dice::{Dice, Tapes, Use};
-pub(super) use player::Player;
+pub(super) use dice::{Tapes, Use};
+pub(super) use player::{Playbook, Player};
 pub(super) use policy::Policy;
 
-/// The samples that share one stream of first rolls, and are the unit of work.
-const CHUNK: u64 = 1024;
+/// Samples are shared out in chunks of about this many steps.
+const CHUNK_STEPS: f64 = 2e6;
 /// A sampled run that would take more steps than this is refused.
-const MAX_STEPS: f64 = 2e12;
+const MAX_STEPS: f64 = 1e12;
 
 /// Evaluates `$body` with `$N` standing for an integer that holds the scores of `$questions`.
 macro_rules! with_score_width {
@@ -61,45 +64,47 @@ pub(super) fn is_narrow(questions: &[Question]) -> Result<bool> {
     }
 }
 
-/// Fails if a run of this many steps is too long, and else starts the count of its progress.
-pub(super) fn begin(steps: f64, sampling: Sampling, run: Run) -> Result<()> {
-    if steps > MAX_STEPS {
-        let fitting = (sampling.samples as f64 * MAX_STEPS / steps) as u64;
-        let message = format!(
-            "{} samples would take about {steps:.0e} steps, and a sampled run has up to {MAX_STEPS:.0e}",
-            grouped(sampling.samples)
-        );
-        let fewer = if fitting >= 2 {
-            format!("pass `--samples {fitting}` or fewer, or ")
-        } else {
-            String::new()
-        };
-        return Err(Problem::new(message).help(format!("{fewer}make the design smaller")));
+/// Fails if a run of this many steps is too long.
+pub(super) fn check_steps(steps: f64, sampling: Sampling) -> Result<()> {
+    if steps <= MAX_STEPS {
+        return Ok(());
     }
-    run.progress.begin(steps);
-    Ok(())
+    let message = format!(
+        "{} samples would take about {} steps, and a sampled run has up to about 10¹²",
+        grouped(sampling.samples),
+        roughly(steps)
+    );
+    let fitting = (sampling.samples as f64 * MAX_STEPS / steps) as u64;
+    let round = fitting - fitting % 10_u64.pow(fitting.max(1).ilog10());
+    let fewer =
+        if round >= 2 { format!("pass `--samples {round}` or fewer, or ") } else { String::new() };
+    Err(Problem::new(message).help(format!("{fewer}ask for fewer rows or dice")))
 }
 
-/// Shares the chunks of a run among as many workers as there are threads, or as memory allows.
-/// Each adds to a tally of its own, so it must not matter who counted what.
+/// Shares samples of about `steps` each among as many workers as there are threads, or as memory
+/// allows. Each adds to a tally of its own, so it must not matter who counted what.
 pub(super) fn share<W, T: Send>(
     samples: u64,
+    steps: f64,
     run: Run,
     start: impl Fn() -> (W, T) + Sync,
     work: impl Fn(&mut W, Range<u64>, &mut T) -> Result<()> + Sync,
 ) -> Result<Vec<T>> {
+    let chunk = (CHUNK_STEPS / steps).ceil() as u64;
     let room = (run.max_memory / Player::<i64>::MOST_BYTES).max(1);
-    let workers = room.min(samples.div_ceil(CHUNK)).min(rayon::current_num_threads() as u64);
+    let workers = room.min(samples.div_ceil(chunk)).min(rayon::current_num_threads() as u64);
     let next = AtomicU64::new(0);
     let shift = |_| {
         // Made here, so that its small, busy arrays share no cache line with another thread's.
         let (mut worker, mut tally) = start();
         loop {
-            let first = next.fetch_add(CHUNK, Relaxed);
+            let first = next.fetch_add(chunk, Relaxed);
             if first >= samples {
                 return Ok(tally);
             }
-            work(&mut worker, first..samples.min(first + CHUNK), &mut tally)
+            let count = chunk.min(samples - first);
+            work(&mut worker, first..first + count, &mut tally)
+                .and_then(|()| run.progress.advance(steps * count as f64))
                 .inspect_err(|_| next.store(samples, Relaxed))?;
         }
     };
@@ -120,59 +125,66 @@ fn sample_in<N: Int>(
     sampling: Sampling,
     run: Run,
 ) -> Result<(Vec<Vec<Outcome>>, bool)> {
-    let policies = Policy::for_questions::<N>(questions, sampling, 1.0, run)?;
-    let steps: f64 = policies.iter().flatten().map(|policy| policy.steps).sum();
-    begin(steps * sampling.samples as f64, sampling, run)?;
+    let samples = sampling.samples as f64;
+    let policies = Policy::for_questions::<N>(questions, samples, sampling, run)?;
+    let steps = policies.iter().flatten().map(|policy| policy.setup + policy.steps * samples).sum();
+    check_steps(steps, sampling)?;
+    run.progress.begin(steps);
 
     let mut outcomes = Vec::new();
     for (question, policies) in questions.iter().zip(&policies) {
         let layout = Layout::new(&question.rules);
-        let rounds = policies.chunks(question.together);
-        let played = rounds.map(|round| sample_round::<N>(&layout, round, sampling, run));
-        outcomes.push(played.flatten_ok().try_collect()?);
+        let rounds = policies
+            .chunks(question.together)
+            .map(|round| sample_round::<N>(&layout, round, sampling, run));
+        outcomes.push(rounds.flatten_ok().try_collect()?);
     }
     Ok((outcomes, policies.iter().flatten().any(|policy| !policy.is_best())))
 }
 
-/// How often each score came up, and each difference from the first attack of the round.
-#[derive(Clone)]
-struct Tally<N> {
-    scores: FxHashMap<N, u64>,
-    differences: FxHashMap<N, u64>,
-}
-
-/// Plays attacks that differ only in what is held, all on the same rolls.
+/// Plays attacks that differ only in what is held. If their solutions don't fit in memory
+/// together, each is played beside the baseline in a pass of its own, on the same rolls again.
 fn sample_round<N: Int>(
     layout: &Layout,
     round: &[Policy],
     sampling: Sampling,
     run: Run,
 ) -> Result<Vec<Outcome>> {
-    let (scoring, attack) = (&layout.rules.scoring, round[0].attack);
-    let about = [attack.dice, attack.defense];
-    let steps: f64 = round.iter().map(|policy| policy.steps).sum();
-    let starts = round.iter().map(|policy| policy.start(layout)).collect_vec();
+    if let Some(book) = Playbook::<N>::new(layout, round.to_vec(), run)? {
+        return sample_book(&book, sampling, run);
+    }
+    let mut outcomes = Vec::new();
+    for &policy in round {
+        let policies = if outcomes.is_empty() { vec![policy] } else { vec![round[0], policy] };
+        outcomes.extend(
+            sample_book(&Playbook::<N>::of_few(layout, policies, run)?, sampling, run)?.pop(),
+        );
+    }
+    Ok(outcomes)
+}
 
-    let blank = || {
-        vec![
-            Tally::<N> { scores: FxHashMap::default(), differences: FxHashMap::default() };
-            round.len()
-        ]
-    };
-    let start = || (Player::<N>::new(layout), blank());
-    let tallies = share(sampling.samples, run, start, |player, samples, tallies| {
-        let mut first_rolls =
-            Dice::new(sampling.seed, Use::FirstRolls, about, samples.start / CHUNK);
-        let mut tapes = Tapes::new(sampling.seed, Use::LaterRolls, about);
-        run.progress.advance(steps * (samples.end - samples.start) as f64)?;
+/// How often each score came up, and each difference from the baseline's.
+#[derive(Clone)]
+struct Tally<N> {
+    scores: FxHashMap<N, u64>,
+    differences: FxHashMap<N, u64>,
+}
+
+/// Plays all of a playbook's attacks on the same rolls. The first is the baseline.
+fn sample_book<N: Int>(book: &Playbook<N>, sampling: Sampling, run: Run) -> Result<Vec<Outcome>> {
+    let (rules, attack) = (book.layout.rules, book.policies[0].attack);
+    let steps = book.policies.iter().map(|policy| policy.steps).sum();
+    let blank = Tally::<N> { scores: FxHashMap::default(), differences: FxHashMap::default() };
+    let start = || (Player::new(book), vec![blank.clone(); book.policies.len()]);
+    let tallies = share(sampling.samples, steps, run, start, |player, samples, tallies| {
+        let mut tapes = Tapes::new(sampling.seed, Use::Attacks, [attack.dice, attack.defense]);
         for sample in samples {
-            let roll = first_rolls.roll(layout.rules, attack);
             tapes.start(sample);
+            let roll = tapes.of(Role::Attack).roll(rules, attack);
             let mut baseline = None;
-            for ((policy, start), tally) in round.iter().zip(&starts).zip(&mut *tallies) {
+            for (at, tally) in tallies.iter_mut().enumerate() {
                 tapes.rewind();
-                let score =
-                    player.play(policy, start, &roll, &mut tapes).map_err(|_| policy.too_hard())?;
+                let score = player.play(at, &roll, &mut tapes)?;
                 let mut difference = score.clone();
                 difference -= baseline.get_or_insert_with(|| score.clone());
                 *tally.scores.entry(score).or_default() += 1;
@@ -185,20 +197,21 @@ fn sample_round<N: Int>(
     let outcome = |at: usize| {
         let gathered = |counts: fn(&Tally<N>) -> &FxHashMap<N, u64>| {
             let all = tallies.iter().flat_map(|tallies| counts(&tallies[at]));
-            Distribution::new(
-                all.map(|(score, &times)| (score.clone().into(), UBig::from(times))),
-                scoring.unit(),
-            )
+            let weights = all.map(|(score, &times)| (score.clone().into(), UBig::from(times)));
+            Distribution::new(weights, rules.scoring.unit())
         };
         let scores = gathered(|tally| &tally.scores);
-        let measured = if at == 0 {
+        let variance = if at == 0 {
             scores.variance()
         } else {
             gathered(|tally| &tally.differences).variance()
         };
-        let margin =
-            margin::of_mean(measured.to_f64().value(), sampling.samples, scoring.dearest_match());
+        let margin = margin::of_mean(
+            variance.to_f64().value(),
+            sampling.samples,
+            rules.scoring.dearest_match(),
+        );
         Outcome { mean: scores.mean(), distribution: Some(scores), margin }
     };
-    Ok((0..round.len()).map(outcome).collect())
+    Ok((0..book.policies.len()).map(outcome).collect())
 }

@@ -1,109 +1,145 @@
 //! Playing one attack out with real dice.
 
-use rustc_hash::FxHashMap;
+use itertools::Itertools;
 
 use super::dice::{Roll, Tapes};
 use super::guess;
 use super::policy::{Policy, Sight};
+use crate::error::Result;
 use crate::exact::Int;
+use crate::options::Run;
 use crate::pool::meter::Spent;
 use crate::pool::model::Role;
 use crate::pool::search::{Layout, Move, Position, Search};
+use crate::pool::solver::{Job, Strategy, Want};
+
+enum Opening<'a> {
+    /// This attack of the playbook's strategy.
+    Solved(usize),
+    /// The position before any dice are rolled.
+    Searched(Position<'a>),
+}
+
+/// Some attacks under one set of rules, ready for any thread to play.
+pub(crate) struct Playbook<'a, N> {
+    pub layout: &'a Layout<'a>,
+    pub policies: Vec<Policy<'a>>,
+    openings: Vec<Opening<'a>>,
+    strategy: Option<Strategy<'a, N>>,
+}
+
+impl<'a, N: Int> Playbook<'a, N> {
+    /// Solves those attacks that are to be solved. `None` if together they need too much memory,
+    /// which two never do.
+    pub fn new(
+        layout: &'a Layout<'a>,
+        policies: Vec<Policy<'a>>,
+        run: Run,
+    ) -> Result<Option<Self>> {
+        let mut solved = Vec::new();
+        let opening = |policy: &Policy| {
+            if policy.sight != Sight::Solved {
+                return Opening::Searched(layout.start(&policy.attack.held, policy.attack.defense));
+            }
+            solved.push(policy.attack.clone());
+            Opening::Solved(solved.len() - 1)
+        };
+        let openings = policies.iter().map(opening).collect_vec();
+        let mut strategy = None;
+        if !solved.is_empty() {
+            let job = Job::plan(layout.rules, &solved, Want::Moves);
+            let Some(job) =
+                job.filter(|job| policies.len() <= 2 || job.cost.is_within(run.max_memory))
+            else {
+                return Ok(None);
+            };
+            strategy = Some(job.strategy(run)?);
+        }
+        Ok(Some(Self { layout, policies, openings, strategy }))
+    }
+
+    /// For one attack, or one with its baseline.
+    pub fn of_few(layout: &'a Layout<'a>, policies: Vec<Policy<'a>>, run: Run) -> Result<Self> {
+        let last = policies[policies.len() - 1];
+        Self::new(layout, policies, run)?.ok_or_else(|| last.too_hard())
+    }
+}
 
 /// One thread's means of play. What it remembers makes it quicker, and changes no move.
 pub(crate) struct Player<'a, N> {
-    layout: &'a Layout<'a>,
-    /// For attacks with so few positions that all can be remembered, with the moves made there.
-    lasting: Search<'a, N, f64>,
-    decided: FxHashMap<u128, Option<Box<Move>>>,
-    /// For the others, whose positions seldom come twice. It is kept small enough to stay cached.
-    passing: Search<'a, N, f64>,
-    /// The steps that one attack may take.
+    book: &'a Playbook<'a, N>,
+    search: Search<'a, N, f64>,
+    /// The steps that the search of one attack may take.
     pub allowance: u64,
 }
 
 impl<'a, N: Int> Player<'a, N> {
-    /// The positions that a player remembers for good.
-    pub const LASTING: f64 = 1.7e6;
-    const PASSING: usize = 20_000;
+    /// Positions seldom come twice in a large pool, so only as many are kept as stay cached.
+    const REMEMBERED: usize = 20_000;
+    /// The most memory that a search within the allowance takes.
     pub const MOST_BYTES: u64 = 256 << 20;
 
-    pub fn new(layout: &'a Layout<'a>) -> Self {
-        let search = || Search::new(layout.rules, 1.0);
-        Self {
-            layout,
-            lasting: search(),
-            decided: FxHashMap::default(),
-            passing: search(),
-            allowance: 400_000_000,
-        }
+    pub fn new(book: &'a Playbook<'a, N>) -> Self {
+        Self { book, search: Search::new(book.layout.rules, 1.0), allowance: 400_000_000 }
     }
 
-    /// The steps that the last attack took, if its policy isn't [`Sight::Known`].
+    /// The steps that the last search took.
     pub fn steps(&self) -> u64 {
-        self.passing.scorer.meter.used
+        self.search.scorer.meter.used
     }
 
-    /// The total of an attack that begins with `roll`, and of any further ones.
-    pub fn play(
-        &mut self,
-        policy: &Policy,
-        start: &Position,
-        roll: &Roll,
-        tapes: &mut Tapes,
-    ) -> Result<N, Spent> {
-        let mut total = self.play_one(policy.sight, start, roll, tapes)?;
+    /// The total of the playbook's attack `at`, begun with `roll`, and of any further ones.
+    pub fn play(&mut self, at: usize, roll: &Roll, tapes: &mut Tapes) -> Result<N> {
+        let policy = &self.book.policies[at];
+        let mut total = self.play_one(at, roll, tapes).map_err(|_| policy.too_hard())?;
         for _ in 0..policy.further_attacks {
-            let roll = tapes.of(Role::Attack).roll(self.layout.rules, policy.attack);
-            total += &self.play_one(policy.sight, start, &roll, tapes)?;
+            let roll = self.roll(at, tapes);
+            total += &self.play_one(at, &roll, tapes).map_err(|_| policy.too_hard())?;
         }
         Ok(total)
     }
 
     /// As [`Self::play`], with the first roll from the tapes too.
-    pub fn roll_and_play(
-        &mut self,
-        policy: &Policy,
-        start: &Position,
-        tapes: &mut Tapes,
-    ) -> Result<N, Spent> {
-        let roll = tapes.of(Role::Attack).roll(self.layout.rules, policy.attack);
-        self.play(policy, start, &roll, tapes)
+    pub fn roll_and_play(&mut self, at: usize, tapes: &mut Tapes) -> Result<N> {
+        let roll = self.roll(at, tapes);
+        self.play(at, &roll, tapes)
     }
 
-    fn play_one(
-        &mut self,
-        sight: Sight,
-        start: &Position,
-        roll: &Roll,
-        tapes: &mut Tapes,
-    ) -> Result<N, Spent> {
-        if self.passing.remembered() > Self::PASSING {
-            self.passing.forget();
-        }
-        self.passing.allow(self.allowance);
-        // Each position is worked out only once, however the work falls among the attacks.
-        self.lasting.allow(u64::MAX);
+    fn roll(&self, at: usize, tapes: &mut Tapes) -> Roll {
+        tapes.of(Role::Attack).roll(self.book.layout.rules, self.book.policies[at].attack)
+    }
 
-        let rules = self.layout.rules;
+    fn play_one(&mut self, at: usize, roll: &Roll, tapes: &mut Tapes) -> Result<N, Spent> {
+        let (book, rules) = (self.book, self.book.layout.rules);
+        let mut throw = |role: Role, kind: usize| tapes.of(role).slot(rules.side(role), kind);
+        let mut position = match &book.openings[at] {
+            Opening::Searched(start) => start.clone(),
+            &Opening::Solved(at) => {
+                let strategy = book.strategy.as_ref().expect("a solved opening has its strategy");
+                return Ok(strategy.play(at, roll, throw).clone());
+            }
+        };
+        if self.search.remembered() > Self::REMEMBERED {
+            self.search.forget();
+        }
+        self.search.allow(self.allowance);
+
         let shown =
             |role: Role| roll[role as usize].iter().enumerate().filter(|&(_, &dice)| dice > 0);
-        let mut position = start.clone();
         shown(Role::Attack).for_each(|(slot, &dice)| position.put(Role::Attack, slot, dice as i16));
         for role in [rules.first, rules.first.other()] {
             if role == Role::Defense {
                 shown(role).for_each(|(slot, &dice)| position.land(role, slot, dice as i16));
             }
-            while let Some(made) = self.decide(sight, &mut position, role)? {
+            while let Some(made) = self.decide(book.policies[at].sight, &mut position, role)? {
                 position.apply(role, made.ability, &made.change, 1);
                 while let Some(kind) = position.next_to_roll(role) {
-                    position.land(role, tapes.of(role).slot(rules.side(role), kind), 1);
+                    position.land(role, throw(role, kind), 1);
                 }
             }
             position.pass(role);
         }
-        let search = if sight == Sight::Known { &mut self.lasting } else { &mut self.passing };
-        search.scorer.score(position.hand(Role::Attack))
+        self.search.scorer.score(position.hand(Role::Attack))
     }
 
     fn decide(
@@ -112,26 +148,16 @@ impl<'a, N: Int> Player<'a, N> {
         position: &mut Position,
         role: Role,
     ) -> Result<Option<Move>, Spent> {
-        if !position.has_uses(role) {
-            return Ok(None);
-        }
         match sight {
-            Sight::Known => {
-                if let Some(made) = self.decided.get(&position.name()) {
-                    return Ok(made.as_deref().cloned());
-                }
-                let (made, _) = self.lasting.best_move(position, role)?;
-                self.decided.insert(position.name(), made.clone().map(Box::new));
-                Ok(made)
-            }
-            Sight::Full => Ok(self.passing.best_move(position, role)?.0),
+            _ if !position.has_uses(role) => Ok(None),
+            Sight::Solved | Sight::Full => Ok(self.search.best_move(position, role)?.0),
             Sight::OwnTurn => {
                 let mut alone = position.clone();
                 alone.ignore_reply(role);
-                Ok(self.passing.best_move(&mut alone, role)?.0)
+                Ok(self.search.best_move(&mut alone, role)?.0)
             }
             Sight::OneMove => {
-                guess::one_move(&mut self.passing, self.layout.rules.side(role), position)
+                guess::one_move(&mut self.search, self.book.layout.rules.side(role), position)
             }
         }
     }

@@ -1,42 +1,40 @@
 //! Settling, before sampling starts, how well each attack can afford to be played.
 //!
-//! It goes by counted steps on trial rolls, never by the clock, so it is the same everywhere.
+//! It goes by counted steps, never by the clock, so it is the same everywhere.
 
+use dashu_ratio::RBig;
 use itertools::Itertools;
 use rayon::prelude::*;
 
 use super::dice::{Tapes, Use};
-use super::player::Player;
+use super::player::{Playbook, Player};
 use crate::error::{Problem, Result, dice};
 use crate::exact::Int;
 use crate::options::{Run, Sampling};
 use crate::pool::evaluate::Question;
 use crate::pool::model::{Attack, Role};
 use crate::pool::rules::{Action, Rules};
-use crate::pool::search::{self, Layout, Position};
-use crate::pool::solver::Surveyor;
+use crate::pool::search::{self, Layout};
+use crate::pool::solver::{Job, Want};
 
-/// The steps that a run spends on looking ahead before it settles for less.
+/// The steps that a run spends on finding the best moves before it settles for less.
 const BUDGET: f64 = 6e10;
-/// Those that working out all of one round's positions may take, however many rounds there are.
-const LEAST_PER_ROUND: f64 = 1e9;
-const STEPS_PER_BRANCH: f64 = 60.0;
-/// The steps that one attack may take on average, which bounds the memory of its search.
+/// The steps that one attack's search may take on average, which bounds its memory.
 const MOST_PER_ATTACK: f64 = 2e7;
-/// Rolling and counting one attack, without any search.
-const OVERHEAD: f64 = 300.0;
+/// Rolling, following and counting one attack.
+const OVERHEAD: f64 = 200.0;
 const TRIALS: u64 = 16;
 
-/// How far a player looks ahead.
+/// How a player finds its moves, from the best way down.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Sight {
-    /// To the end, among so few positions that each is worked out only once.
-    Known,
-    /// To the end.
+    /// It follows the exact solver's.
+    Solved,
+    /// It looks ahead to the end of the attack.
     Full,
-    /// To the end of its own turn, as if the other side had no reply.
+    /// It looks to the end of its own turn, as if the other side had no reply.
     OwnTurn,
-    /// One use at a time.
+    /// It looks one use ahead.
     OneMove,
 }
 
@@ -49,93 +47,85 @@ pub(crate) struct Policy<'a> {
     pub(super) further_attacks: usize,
     /// Whether it is open that making them is right.
     unsure: bool,
-    /// About what one sample takes.
+    /// About the steps that solving it takes, and that one sample then does.
+    pub setup: f64,
     pub steps: f64,
 }
 
 impl<'a> Policy<'a> {
-    /// A policy for each attack of each question, when each is played `plays` times a sample.
+    fn new(attack: &'a Attack, sight: Sight, setup: f64, search: f64) -> Self {
+        Self { attack, sight, further_attacks: 0, unsure: false, setup, steps: search + OVERHEAD }
+    }
+
+    /// A policy for each attack of each question, when each is played about `plays` times.
     pub fn for_questions<N: Int>(
         questions: &'a [Question],
-        sampling: Sampling,
         plays: f64,
+        sampling: Sampling,
         run: Run,
     ) -> Result<Vec<Vec<Self>>> {
-        let rounds: usize =
-            questions.iter().map(|question| question.attacks.len() / question.together).sum();
-        let per_round = (BUDGET / rounds as f64).max(LEAST_PER_ROUND);
-        let known = |question: &Question| {
-            let rounds = question.attacks.par_chunks(question.together);
-            rounds
-                .flat_map_iter(|round| known::<N>(&question.rules, round, per_round))
-                .collect::<Vec<_>>()
+        let attacks = || {
+            questions.iter().flat_map(|question| {
+                question.attacks.iter().map(|attack| (&question.rules, attack))
+            })
         };
-        let known = questions.iter().map(known).collect_vec();
-        let attacks = questions
-            .iter()
-            .flat_map(|question| question.attacks.iter().map(|attack| (&question.rules, attack)));
-        let costly = attacks
-            .zip(known.iter().flatten())
-            .filter(|&((rules, attack), known)| !known && !is_plain(rules, attack));
-        let share = BUDGET / (sampling.samples as f64 * plays * costly.count().max(1) as f64);
+        let count = attacks().count() as f64;
+        super::check_steps(count * plays * OVERHEAD, sampling)?;
+        run.progress.begin(2.0 * count);
 
-        let settle = |(question, known): (&'a Question, Vec<bool>)| {
+        let solving = |question: &Question| {
+            let steps = |attack| {
+                run.progress.advance(1.0).map(|()| solving_steps(&question.rules, attack, run))
+            };
+            question.attacks.par_iter().map(steps).collect::<Result<Vec<f64>>>()
+        };
+        let solving: Vec<Vec<f64>> = questions.iter().map(solving).try_collect()?;
+        // No search would be much quicker than solving in this many steps.
+        let cheap = 5.0 * OVERHEAD * plays;
+        let costly = attacks().zip(solving.iter().flatten());
+        let costly =
+            costly.filter(|&((rules, attack), &steps)| steps > cheap && !is_plain(rules, attack));
+        let share = BUDGET / costly.count().max(1) as f64;
+
+        let settle = |(question, solving): (&'a Question, Vec<f64>)| {
             let layout = Layout::new(&question.rules);
-            let trial = Trial { layout: &layout, sampling, share: share.min(MOST_PER_ATTACK) };
-            let policies = question.attacks.par_iter().zip(known).map(|(attack, known)| {
-                run.progress.advance(0.0)?;
-                trial.further_attacks::<N>(trial.sight::<N>(attack, known)?)
+            let trial = Trial { layout: &layout, plays, share, seed: sampling.seed, run };
+            let policies = question.attacks.par_iter().zip(solving).map(|(attack, solving)| {
+                run.progress.advance(1.0)?;
+                let solved = Self::new(attack, Sight::Solved, solving, 0.0);
+                trial.further_attacks::<N>(if solving <= cheap {
+                    solved
+                } else {
+                    trial.choose::<N>(solved)?
+                })
             });
             // Gathered whole, so that the problem reported is the first, on any number of threads.
             policies.collect::<Vec<_>>().into_iter().collect()
         };
-        questions.iter().zip(known).map(settle).collect()
+        questions.iter().zip(solving).map(settle).collect()
     }
 
     pub fn is_best(&self) -> bool {
-        matches!(self.sight, Sight::Known | Sight::Full) && !self.unsure
-    }
-
-    /// The position before any dice are rolled.
-    pub fn start<'l>(&self, layout: &'l Layout) -> Position<'l> {
-        layout.start(&self.attack.held, self.attack.defense)
+        matches!(self.sight, Sight::Solved | Sight::Full) && !self.unsure
     }
 
     pub fn too_hard(&self) -> Problem {
+        let pool = dice(self.attack.dice);
         Problem::new(format!(
-            "one hand of {} takes too long to play and score, even for sampling",
-            dice(self.attack.dice)
+            "one hand of {pool} takes too long to play and score, even for sampling"
         ))
         .help("roll fewer dice; wilds and `count = \"disjoint\"` cost most in large pools")
     }
 }
 
-/// Which of a round's attacks can have all their positions worked out and remembered: the
-/// smallest, as many as fit together in a player's memory and in `steps`.
-fn known<N: Int>(rules: &Rules, round: &[Attack], steps: f64) -> Vec<bool> {
-    let scorer_memo = |attack: &Attack| {
-        let mut pool = rules.pool(attack.dice);
-        pool[0] += attack.held.added[Role::Attack as usize] as u16;
-        let sizes = (1 + attack.defense + attack.held.added.iter().sum::<usize>()) as f64;
-        if rules.scoring.remembers() {
-            sizes * rules.scoring.remembered([&pool[..]].into_iter())
-        } else {
-            0.0
-        }
-    };
-    let alone = round.iter().map(|attack| Surveyor::new(rules).add(attack).positions).collect_vec();
-    let mut known = vec![false; round.len()];
-    let mut together = Surveyor::new(rules);
-    for at in (0..round.len()).sorted_by(|&a, &b| alone[a].total_cmp(&alone[b])) {
-        let extent = together.add(&round[at]);
-        known[at] = extent.positions + scorer_memo(&round[at]) <= Player::<N>::LASTING
-            && extent.branches * STEPS_PER_BRANCH <= steps
-            && search::can_reach_end(rules, &round[at]);
-        if !known[at] {
-            break;
-        }
+/// Infinite for an attack that wouldn't leave as much memory again for its baseline or its foe.
+fn solving_steps(rules: &Rules, attack: &Attack, run: Run) -> f64 {
+    let room = run.max_memory as f64 / 2.0;
+    if rules.first_rolls(attack.dice).to_f64().value() * 8.0 > room {
+        return f64::INFINITY;
     }
-    known
+    let job = Job::plan(rules, std::slice::from_ref(attack), Want::Moves);
+    job.filter(|job| job.cost.is_within(room as u64)).map_or(f64::INFINITY, |job| job.cost.steps)
 }
 
 /// Whether looking less far would save nothing: each side has at most one use, of one die, and
@@ -156,86 +146,93 @@ fn is_plain(rules: &Rules, attack: &Attack) -> bool {
 
 struct Trial<'l> {
     layout: &'l Layout<'l>,
-    sampling: Sampling,
-    /// The steps that a sample of one attack may spend on looking ahead.
+    plays: f64,
+    /// The steps that one attack may spend on finding its moves, over all its plays.
     share: f64,
+    seed: u64,
+    run: Run<'l>,
 }
 
 impl Trial<'_> {
-    fn tapes(&self, attack: &Attack, seed: u64) -> Tapes {
-        Tapes::new(seed, Use::Trials, [attack.dice, attack.defense])
+    /// The quicker way to best play if either fits the share, and else the best play that does.
+    fn choose<'a, N: Int>(&self, solved: Policy<'a>) -> Result<Policy<'a>> {
+        let (rules, attack) = (self.layout.rules, solved.attack);
+        let plain = is_plain(rules, attack);
+        let share = if plain { f64::INFINITY } else { self.share };
+        let within = |sight, steps: f64| {
+            self.try_out::<N>(attack, sight, (steps / self.plays).min(MOST_PER_ATTACK))
+        };
+        let deep = |sight, steps| {
+            search::can_reach_end(rules, attack).then(|| within(sight, steps)).flatten()
+        };
+        // A search's steps, with their look-ups, take longer than the solver's.
+        deep(Sight::Full, share.min(solved.setup / 2.0))
+            .or_else(|| (solved.setup <= share.min(BUDGET)).then_some(solved))
+            .or_else(|| deep(Sight::OwnTurn, share).filter(|_| !plain))
+            .or_else(|| within(Sight::OneMove, f64::INFINITY).filter(|_| !plain))
+            .ok_or_else(|| solved.too_hard())
     }
 
-    /// The furthest sight that fits the share.
-    fn sight<'a, N: Int>(&self, attack: &'a Attack, known: bool) -> Result<Policy<'a>> {
-        let policy = |sight, steps: f64| Policy {
-            attack,
-            sight,
-            further_attacks: 0,
-            unsure: false,
-            steps: steps + OVERHEAD,
-        };
-        if known {
-            return Ok(policy(Sight::Known, 0.0));
-        }
-        let rules = self.layout.rules;
-        let ladder = [
-            (Sight::Full, self.share),
-            (Sight::OwnTurn, self.share),
-            (Sight::OneMove, MOST_PER_ATTACK),
-        ];
-        let tries = if is_plain(rules, attack) {
-            &[(Sight::Full, MOST_PER_ATTACK)][..]
-        } else if search::can_reach_end(rules, attack) {
-            &ladder[..]
-        } else {
-            &ladder[2..]
-        };
-        let mut fitting = tries.iter().filter_map(|&(sight, most)| {
-            Some(policy(sight, self.steps::<N>(&policy(sight, 0.0), most)?))
-        });
-        fitting.next().ok_or_else(|| policy(Sight::Full, 0.0).too_hard())
-    }
-
-    /// The mean steps of a few attacks, unless that is over `most`. They are rolled from one
+    /// Plays a few attacks, unless they take over `most` steps each. They are rolled from one
     /// fixed seed, so that every seed estimates the same play.
-    fn steps<N: Int>(&self, policy: &Policy, most: f64) -> Option<f64> {
-        let (mut player, start) = (Player::<N>::new(self.layout), policy.start(self.layout));
-        let mut tapes = self.tapes(policy.attack, 0);
+    fn try_out<'a, N: Int>(
+        &self,
+        attack: &'a Attack,
+        sight: Sight,
+        most: f64,
+    ) -> Option<Policy<'a>> {
+        let book = Playbook::<N>::of_few(
+            self.layout,
+            vec![Policy::new(attack, sight, 0.0, 0.0)],
+            self.run,
+        )
+        .ok()?;
+        let mut player = Player::new(&book);
+        let mut tapes = Tapes::new(0, Use::Trials, [attack.dice, attack.defense]);
         let mut used = 0;
         for _ in 0..TRIALS {
-            player.allowance = ((most * TRIALS as f64) as u64)
-                .saturating_sub(used)
-                .min(4 * MOST_PER_ATTACK as u64);
-            player.roll_and_play(policy, &start, &mut tapes).ok()?;
+            let left = ((most * TRIALS as f64) as u64).saturating_sub(used);
+            player.allowance = left.min(4 * MOST_PER_ATTACK as u64);
+            player.roll_and_play(0, &mut tapes).ok()?;
             used += player.steps();
         }
-        Some(used as f64 / TRIALS as f64)
+        Some(Policy::new(attack, sight, 0.0, used as f64 / TRIALS as f64))
     }
 
-    /// Further attacks are made if their mean is above 0. Where a score can be negative, that
-    /// is judged on trial attacks, never on those that are counted.
+    /// Further attacks are made if their mean is above 0.
     fn further_attacks<'a, N: Int>(&self, mut policy: Policy<'a>) -> Result<Policy<'a>> {
-        const SURE: f64 = 4.0;
-        let mut further = policy.attack.held.further_attacks;
+        let further = policy.attack.held.further_attacks;
+        let mut gains = true;
         if further > 0 && self.layout.rules.scoring.can_be_negative() {
-            let trials = (1e9 / policy.steps).clamp(100.0, 20_000.0).floor();
-            let (mut player, start) = (Player::<N>::new(self.layout), policy.start(self.layout));
-            let mut tapes = self.tapes(policy.attack, self.sampling.seed);
-            let (mut sum, mut squares) = (0.0, 0.0);
-            for _ in 0..trials as u64 {
-                let score = player
-                    .roll_and_play(&policy, &start, &mut tapes)
-                    .map_err(|_| policy.too_hard())?
-                    .approximate();
-                sum += score;
-                squares += score * score;
-            }
-            policy.unsure = sum * sum < SURE * SURE * (squares - sum * sum / trials);
-            further *= usize::from(sum > 0.0);
+            (gains, policy.unsure) = self.mean_is_positive::<N>(policy)?;
         }
-        policy.further_attacks = further;
-        policy.steps *= (1 + further) as f64;
+        policy.further_attacks = if gains { further } else { 0 };
+        policy.steps *= (1 + policy.further_attacks) as f64;
         Ok(policy)
+    }
+
+    /// Whether it is, and whether that is in doubt. Where it can't be solved, it is judged on
+    /// trial attacks, never on those that are counted.
+    fn mean_is_positive<N: Int>(&self, policy: Policy) -> Result<(bool, bool)> {
+        const SURE: f64 = 4.0;
+        let (attack, run) = (policy.attack, self.run);
+        let job = Job::plan(self.layout.rules, std::slice::from_ref(attack), Want::Means);
+        let most = self.share.max(policy.setup);
+        if let Some(job) =
+            job.filter(|job| job.cost.is_within(run.max_memory / 2) && job.cost.steps <= most)
+        {
+            return Ok((job.means(run)?[0] > RBig::ZERO, false));
+        }
+        let trials = (1e9 / policy.steps).clamp(100.0, 20_000.0).floor();
+        let book = Playbook::<N>::of_few(self.layout, vec![policy], run)?;
+        let mut player = Player::new(&book);
+        let mut tapes = Tapes::new(self.seed, Use::Trials, [attack.dice, attack.defense]);
+        let (mut sum, mut squares) = (0.0, 0.0);
+        for _ in 0..trials as u64 {
+            let score = player.roll_and_play(0, &mut tapes)?.approximate();
+            sum += score;
+            squares += score * score;
+        }
+        Ok((sum > 0.0, sum * sum < SURE * SURE * (squares - sum * sum / trials)))
     }
 }

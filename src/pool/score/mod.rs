@@ -98,8 +98,11 @@ impl Scoring {
             if let [only] = options[..] {
                 return only;
             }
-            let known = wilds.iter().position(|wild| *wild == options);
-            readings.len() + known.unwrap_or_else(|| (wilds.len(), wilds.push(options)).0)
+            let wild = wilds.iter().position(|wild| *wild == options).unwrap_or(wilds.len());
+            if wild == wilds.len() {
+                wilds.push(options);
+            }
+            readings.len() + wild
         };
         let tokens = dice
             .iter()

@@ -92,15 +92,25 @@ impl Sum {
         let largest = if self.dice.or_more { usize::MAX } else { largest };
         let mut sets: Vec<(Partial, N)> = vec![((0, 0), N::from(1))];
         let (mut grown, mut merged) = (Vec::new(), Vec::new());
+        let mut to_come: usize = counts.iter().map(|&dice| usize::from(dice)).sum();
         for (&number, _) in
             numbers.iter().zip(counts).flat_map(|die| std::iter::repeat_n(die, usize::from(*die.1)))
         {
+            // Sets too small to reach the size with every die that is left lead to no match.
+            sets.drain(..sets.partition_point(|&((dice, _), _)| dice + to_come < self.dice.least));
+            to_come -= 1;
             meter.spend(10 + 12 * sets.len())?;
             grown.extend(sets.iter().filter_map(|(set, ways)| {
                 Some((self.grown(*set, number, largest, points)?, ways.clone()))
             }));
             grown.sort_by_key(|&(set, _)| set);
-            grown.dedup_by(|later, first| later.0 == first.0 && (first.1 += &later.1, true).1);
+            grown.dedup_by(|later, first| {
+                let same = later.0 == first.0;
+                if same {
+                    first.1 += &later.1;
+                }
+                same
+            });
             for &((n, sum), ref ways) in grown.iter().filter(|(set, _)| self.accepts(*set)) {
                 found(Facts { n, face: number, sum }, ways);
             }

@@ -10,6 +10,7 @@ use super::contest::Arena;
 use super::graph::{Graph, Id, Node, Op};
 use super::hands::{Census, Shape, Space};
 use super::kernels::Board;
+use super::picks::Picks;
 use super::scores::Scores;
 use super::weights::Weights;
 use super::{Job, Want};
@@ -37,12 +38,17 @@ pub(super) struct Wave {
 /// window at a time. The peak memory is then known beforehand, whatever the threads do.
 pub(super) fn schedule(graph: &Graph, roots: &[Id], want: Want, width: Width) -> Vec<Wave> {
     let nodes = &graph.nodes;
-    // A distribution needs the scores, and of the means only those that decide a move.
+    // Following the moves needs the scores, and of the means only those that decide a move.
     let decides = |node: &Node| matches!(node.op, Op::End | Op::Best { .. });
     let mut needed = nodes.iter().map(|node| want == Want::Means || decides(node)).collect_vec();
+    let mut kept =
+        nodes.iter().map(|node| want != Want::Means && matches!(node.op, Op::End)).collect_vec();
     for (id, node) in nodes.iter().enumerate().rev() {
-        if needed[id] || matches!(node.op, Op::Contest { .. }) {
-            node.op.inputs().into_iter().for_each(|input| needed[input] = true);
+        // A defender's moves are worked out from the values of what it may leave.
+        let replayed = want != Want::Means && matches!(node.op, Op::Contest { .. });
+        for input in node.op.inputs() {
+            needed[input] |= needed[id] || replayed;
+            kept[input] |= replayed;
         }
     }
 
@@ -62,8 +68,10 @@ pub(super) fn schedule(graph: &Graph, roots: &[Id], want: Want, width: Width) ->
         inputs.into_iter().chain([id]).for_each(|read| last_read[read] = last_read[read].max(wave));
     }
 
+    (0..nodes.len())
+        .filter(|&id| needed[id] && !kept[id])
+        .for_each(|id| waves[last_read[id]].free.push(id));
     if want == Want::Means {
-        last_read.iter().enumerate().for_each(|(id, &wave)| waves[wave].free.push(id));
         let first_rolls = roots.iter().map(|&root| (&nodes[root].shape, filled_in[root]));
         for (shape, used) in &first_rolls.sorted().chunk_by(|&(shape, _)| shape) {
             let used = used.map(|(_, wave)| wave).collect_vec();
@@ -143,15 +151,25 @@ impl<'a, N: Int> Solver<'a, N> {
         Ok(roots.iter().map(|root| means[root].clone()).collect())
     }
 
-    /// Fills the tables of every wave, and keeps them all.
-    pub fn tables(&self) -> Result<Vec<Vec<N>>> {
-        let mut tables = vec![Vec::new(); self.job.graph.nodes.len()];
+    /// The tables that are kept for following the moves, and the attacker's moves.
+    pub fn picks(&self) -> Result<(Vec<Vec<N>>, Picks)> {
+        let (graph, board) = (&self.job.graph, self.board());
+        let mut tables = vec![Vec::new(); graph.nodes.len()];
+        let mut picks = Picks(vec![Vec::new(); graph.nodes.len()]);
         for wave in &self.job.waves {
-            let filled: Result<Vec<_>> =
-                wave.fill.par_iter().map(|&id| self.table(id, &tables)).collect();
-            wave.fill.iter().zip(filled?).for_each(|(&id, table)| tables[id] = table);
+            let filled = wave.fill.par_iter().map(|&id| {
+                let table = self.table(id, &tables)?;
+                Ok((picks.of(graph, &board, &tables, id, &table), table))
+            });
+            for (&id, filled) in wave.fill.iter().zip(filled.collect::<Result<Vec<_>>>()?) {
+                (picks.0[id], tables[id]) = filled;
+            }
+            for &id in &wave.free {
+                tables[id] = Vec::new();
+                picks.release(graph, id);
+            }
         }
-        Ok(tables)
+        Ok((tables, picks))
     }
 
     fn table(&self, id: Id, tables: &[Vec<N>]) -> Result<Vec<N>> {
@@ -166,7 +184,7 @@ impl<'a, N: Int> Solver<'a, N> {
         };
         match &node.op {
             Op::End => in_parts(PART / 4, &|start, part| {
-                let first = self.attack.hand(&node.shape, start);
+                let first = self.job.graph.census.hand(&node.shape, start);
                 self.scores.fill(&self.attack, first, &self.scale, part)
             })?,
             Op::Contest { contest, left } => {

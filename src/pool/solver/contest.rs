@@ -4,9 +4,10 @@
 //! defender's graph is solved for a batch of attack hands at a time, one to a lane.
 
 use super::backward::Solver;
-use super::forward::{Flows, Picks};
+use super::forward::Flows;
 use super::graph::{Contest, Id, Node, Op};
 use super::kernels::Board;
+use super::picks::Picks;
 use super::weights;
 use crate::error::Result;
 use crate::exact::Int;
@@ -110,6 +111,12 @@ impl<'a, 'j, N: Int> Arena<'a, 'j, N> {
         for (values, weight) in tables[self.contest.root].chunks(lanes).zip(&self.weights) {
             part.iter_mut().zip(values).for_each(|(mean, value)| *mean += &value.times(weight));
         }
+    }
+
+    /// The defender's moves against `lanes` attack hands from `start` on.
+    pub fn picks(&self, start: usize, lanes: usize) -> Picks {
+        let board = self.solver.defense_board(lanes);
+        Picks::new(&self.contest.graph, &board, &self.solve(&board, &self.leavings(start, lanes)))
     }
 
     /// Passes the weight of each attack hand on to what the defender leaves of it.

@@ -6,7 +6,7 @@ use dashu_base::BitTest;
 use dashu_int::IBig;
 use itertools::Itertools;
 
-use super::graph::{Graph, Id, Op, Step};
+use super::graph::{Graph, Id, Node, Op, Step};
 use super::hands::Shape;
 use super::{Job, Want, scores, weights};
 use crate::pool::meter::Meter;
@@ -80,7 +80,9 @@ impl Job<'_> {
     pub(super) fn steps_of(&self, id: Id, scoring_steps: f64) -> f64 {
         let node = &self.graph.nodes[id];
         let scoring = if matches!(node.op, Op::End) { node.hands * scoring_steps } else { 0.0 };
-        node.steps * self.width.effort() + scoring
+        let picking =
+            if self.want != Want::Means && matches!(node.op, Op::Best { .. }) { 3.0 } else { 0.0 };
+        node.steps * (self.width.effort() + picking) + scoring
     }
 
     /// The steps of following the weights through one table.
@@ -112,7 +114,7 @@ impl Job<'_> {
 }
 
 /// The job's cost, and the memory that following one attack forward takes.
-pub(super) fn estimate(job: &Job, want: Want) -> Option<(Cost, f64)> {
+pub(super) fn estimate(job: &Job) -> Option<(Cost, f64)> {
     const MEMO_BYTES: f64 = 80.0;
     let (rules, nodes) = (job.rules, &job.graph.nodes);
     let ends = || nodes.iter().filter(|node| matches!(node.op, Op::End));
@@ -139,11 +141,25 @@ pub(super) fn estimate(job: &Job, want: Want) -> Option<(Cost, f64)> {
         cost.bytes += neighbours(&rules.defense, &contest.graph, &[job.graph.most_guards()]);
     }
 
-    let (steps, peak) = backward_cost(job, want, cost.scoring_steps);
+    let (steps, peak) = backward_cost(job, cost.scoring_steps);
     cost.steps += steps;
     cost.bytes += peak;
     let mut forward_bytes = 1.0_f64;
-    if want == Want::Distributions {
+    if job.want == Want::Moves {
+        for (id, node) in nodes.iter().enumerate() {
+            cost.bytes += node.hands
+                * match node.op {
+                    Op::End => scores::width(rules).bytes(),
+                    Op::Contest { contest, .. } => {
+                        cost.steps += job.forward_steps_of(id);
+                        let inner = job.graph.contests[contest].graph.nodes.iter();
+                        inner.filter(|node| !node.op.is_halfway()).map(pick_bytes).sum()
+                    }
+                    _ => 0.0,
+                };
+        }
+    }
+    if job.want == Want::Distributions {
         let mut meter = Meter::allowing(300_000_000);
         for &root in job.roots.iter().unique() {
             let (steps, peak) = forward_cost(job, root, &mut meter)?;
@@ -187,14 +203,17 @@ fn probe_scoring(job: &Job, shape: &Shape) -> f64 {
     }
 }
 
+/// The memory of the moves that are made from a table.
+fn pick_bytes(node: &Node) -> f64 {
+    if matches!(node.op, Op::Best { .. }) { 8.0 * node.hands } else { 0.0 }
+}
+
 /// The steps and the peak memory of the waves.
-fn backward_cost(job: &Job, want: Want, scoring_steps: f64) -> (f64, f64) {
-    const PICK_BYTES: f64 = 12.0;
+fn backward_cost(job: &Job, scoring_steps: f64) -> (f64, f64) {
     let nodes = &job.graph.nodes;
-    let bytes = |&id: &Id| {
-        let picks = want == Want::Distributions && matches!(nodes[id].op, Op::Best { .. });
-        nodes[id].hands * (job.width.bytes() + if picks { PICK_BYTES } else { 0.0 })
-    };
+    let picks = |id: Id| if job.want == Want::Means { 0.0 } else { pick_bytes(&nodes[id]) };
+    let bytes = |&id: &Id| nodes[id].hands * job.width.bytes() + picks(id);
+    let freed = |&id: &Id| bytes(&id) - if nodes[id].op.is_halfway() { 0.0 } else { picks(id) };
     let weight_limbs =
         |shape: &Shape| weights::total(&job.rules.attack, shape).bit_len().div_ceil(32) as f64;
     let weight_bytes = |shape: &Shape| 4.0 * job.graph.census.of_shape(shape) * weight_limbs(shape);
@@ -205,7 +224,7 @@ fn backward_cost(job: &Job, want: Want, scoring_steps: f64) -> (f64, f64) {
         steps += 4.0 * weighed;
         held += weighed + wave.fill.iter().map(bytes).sum::<f64>();
         peak = peak.max(held + job.scratch_of(&wave.fill));
-        held -= wave.free.iter().map(bytes).sum::<f64>()
+        held -= wave.free.iter().map(freed).sum::<f64>()
             + wave.unweigh.iter().map(weight_bytes).sum::<f64>();
     }
     (steps, peak)

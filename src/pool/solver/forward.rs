@@ -9,97 +9,12 @@ use rustc_hash::FxHashMap;
 
 use super::backward::Solver;
 use super::contest::Arena;
-use super::graph::{Blow, Graph, Id, Node, Op, Step, Way};
+use super::graph::{Blow, Graph, Id, Node, Op};
 use super::kernels::Board;
+use super::picks::Picks;
 use super::weights;
 use crate::error::Result;
 use crate::exact::{Distribution, Int};
-use crate::pool::rules::dictionary_order;
-
-/// Where a move leads.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-struct Pick {
-    node: u32,
-    entry: u32,
-}
-
-impl Pick {
-    const NONE: Self = Self { node: u32::MAX, entry: 0 };
-}
-
-/// The move that is made from each entry of each choice.
-pub(super) struct Picks(Vec<Vec<Pick>>);
-
-impl Picks {
-    pub fn new<N: Int>(graph: &Graph, board: &Board<N>, tables: &[Vec<N>]) -> Self {
-        let mut picks = Self(Vec::new());
-        for (id, node) in graph.nodes.iter().enumerate() {
-            let made = match &node.op {
-                Op::Best { ways, .. } => picks.pick(graph, board, tables, id, ways),
-                _ => Vec::new(),
-            };
-            picks.0.push(made);
-        }
-        picks
-    }
-
-    /// Among the ways that reach an entry's value: passing, then the ability listed first, then
-    /// the hand that comes first in dictionary order.
-    fn pick<N: Int>(
-        &self,
-        graph: &Graph,
-        board: &Board<N>,
-        tables: &[Vec<N>],
-        id: Id,
-        ways: &[Way],
-    ) -> Vec<Pick> {
-        let (node, best) = (&graph.nodes[id], &tables[id]);
-        let hand = |pick: Pick| {
-            board
-                .space
-                .hand(&graph.nodes[pick.node as usize].shape, pick.entry as usize / board.lanes)
-        };
-        let precedes = |a: Pick, b: Pick| {
-            if a.node == b.node {
-                a.entry < b.entry
-            } else {
-                dictionary_order(&hand(a), &hand(b)).is_lt()
-            }
-        };
-        let mut picks = vec![Pick::NONE; best.len()];
-        let mut settled = vec![false; best.len()];
-        for ways in ways.chunk_by(|a, b| a.ability == b.ability) {
-            for way in ways {
-                let from = &tables[way.from];
-                let halfway = matches!(graph.nodes[way.from].op, Op::Best { halfway: true, .. });
-                let mut offer = |entry: usize, source: usize| {
-                    if !settled[entry] && from[source] == best[entry] {
-                        let direct = Pick { node: way.from as u32, entry: source as u32 };
-                        let pick = if halfway { self.0[way.from][source] } else { direct };
-                        if picks[entry] == Pick::NONE || precedes(pick, picks[entry]) {
-                            picks[entry] = pick;
-                        }
-                    }
-                };
-                if let Step::Same = way.step {
-                    (0..best.len()).for_each(|entry| offer(entry, entry));
-                }
-                board.links(node, way.step, 0, best.len(), |link, open| {
-                    link.each(0..best.len(), |entry, source| {
-                        if open.is_none_or(|open| open[entry]) {
-                            offer(entry, source);
-                        }
-                    });
-                });
-            }
-            settled
-                .iter_mut()
-                .zip(&picks)
-                .for_each(|(settled, &pick)| *settled = pick != Pick::NONE);
-        }
-        picks
-    }
-}
 
 /// The weight that has reached each entry of the tables that it has yet to leave.
 pub(super) struct Flows<'a, N> {
@@ -184,8 +99,7 @@ impl<'a, N: Int> Flows<'a, N> {
 impl<N: Int> Solver<'_, N> {
     /// Follows up to `at_once` attacks at a time.
     pub fn distributions(&self, at_once: usize) -> Result<Vec<Distribution>> {
-        let tables = self.tables()?;
-        let picks = Picks::new(&self.job.graph, &self.board(), &tables);
+        let (tables, picks) = self.picks()?;
         let mut found = FxHashMap::default();
         for roots in self.job.roots.iter().copied().unique().collect_vec().chunks(at_once) {
             let followed = roots

@@ -74,6 +74,7 @@ pub(super) enum Step {
 /// One face of the defense die.
 #[derive(Debug, Clone)]
 pub(super) struct Blow {
+    pub slot: usize,
     pub weight: u32,
     /// It removes a die from the first of these slots that the hand shows, and leads to that table.
     pub victims: Vec<(usize, Id)>,
@@ -99,6 +100,10 @@ impl Contest {
 }
 
 impl Op {
+    pub fn is_halfway(&self) -> bool {
+        matches!(self, Self::Best { halfway: true, .. })
+    }
+
     pub fn inputs(&self) -> SmallVec<[Id; 8]> {
         match self {
             Self::End => SmallVec::new(),

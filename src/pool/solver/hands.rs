@@ -14,7 +14,7 @@ use crate::pool::rules::{Hand, Side};
 /// How many dice of each kind the hands of a table hold.
 pub(super) type Shape = SmallVec<[u16; 4]>;
 
-/// How many hands there are. In floats, which are exact wherever a table could be allocated.
+/// How many hands there are, and which has which rank. In floats, which are exact wherever a table could be allocated.
 #[derive(Debug, Clone)]
 pub(super) struct Census {
     /// By faces, then dice.
@@ -42,6 +42,49 @@ impl Census {
 
     pub fn of_shape(&self, shape: &[u16]) -> f64 {
         shape.iter().enumerate().map(|(kind, &dice)| self.of_kind(kind, dice)).product()
+    }
+
+    /// The hand of `shape` with this rank.
+    pub fn hand(&self, shape: &[u16], mut rank: usize) -> Hand {
+        let mut hand: Hand = smallvec::smallvec![0; self.faces.iter().sum()];
+        let mut end = hand.len();
+        for (kind, &dice) in shape.iter().enumerate().rev() {
+            let rows = self.of_kind(kind, dice) as usize;
+            let mut row = (rank % rows) as f64;
+            rank /= rows;
+            let counts = &mut hand[end - self.faces[kind]..end];
+            end -= counts.len();
+            let (faces, mut left) = (counts.len(), dice);
+            for (face, count) in counts.iter_mut().enumerate() {
+                // Before this hand come those that leave fewer dice for the later faces.
+                let later = &self.hands[faces - 1 - face];
+                let mut rest = 0;
+                while rest < left && row >= later[usize::from(rest)] && face + 1 < faces {
+                    row -= later[usize::from(rest)];
+                    rest += 1;
+                }
+                *count = left - rest;
+                left = rest;
+            }
+        }
+        hand
+    }
+
+    /// The rank of a hand of `shape`.
+    pub fn rank(&self, shape: &[u16], hand: &[u16]) -> usize {
+        let (mut rank, mut counts) = (0.0, hand.iter());
+        for (kind, &dice) in shape.iter().enumerate() {
+            rank *= self.of_kind(kind, dice);
+            let mut left = dice;
+            for (later, count) in (0..self.faces[kind]).rev().zip(&mut counts) {
+                left -= count;
+                // The hands that leave fewer dice for the later faces: as if there were one more.
+                rank += left
+                    .checked_sub(1)
+                    .map_or(0.0, |fewer| self.hands[later + 1][usize::from(fewer)]);
+            }
+        }
+        rank as usize
     }
 
     /// How many hands of `shape` show some one face of `kind`.
@@ -86,30 +129,6 @@ impl<'a> Space<'a> {
 
     pub fn len(&self, shape: &[u16]) -> usize {
         self.census.of_shape(shape) as usize
-    }
-
-    /// The hand of `shape` with this rank.
-    pub fn hand(&self, shape: &[u16], mut rank: usize) -> Hand {
-        let mut hand: Hand = smallvec::smallvec![0; self.side.slots.len()];
-        for (kind, &dice) in shape.iter().enumerate().rev() {
-            let rows = self.census.of_kind(kind, dice) as usize;
-            let mut row = (rank % rows) as f64;
-            rank /= rows;
-            let counts = &mut hand[self.side.kinds[kind].slots.clone()];
-            let (faces, mut left) = (counts.len(), dice);
-            for (face, count) in counts.iter_mut().enumerate() {
-                // Before this hand come those that leave fewer dice for the later faces.
-                let later = &self.census.hands[faces - 1 - face];
-                let mut rest = 0;
-                while rest < left && row >= later[usize::from(rest)] && face + 1 < faces {
-                    row -= later[usize::from(rest)];
-                    rest += 1;
-                }
-                *count = left - rest;
-                left = rest;
-            }
-        }
-        hand
     }
 
     /// Steps to the hand of the next rank.

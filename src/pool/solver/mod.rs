@@ -7,40 +7,45 @@
 mod backward;
 mod contest;
 mod cost;
-mod extent;
 mod forward;
 mod graph;
 mod hands;
 mod kernels;
+mod picks;
 mod planner;
 mod scores;
+mod strategy;
 mod weights;
 
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
+use super::meter::Meter;
 use super::model::{Attack, Role};
 use super::rules::Rules;
 use crate::error::Result;
-use crate::exact::{Distribution, Width, with_width};
+use crate::exact::{Distribution, Int, Width, with_width};
 use crate::options::Run;
 use backward::{Solver, Wave};
 pub(super) use cost::Cost;
-pub(super) use extent::Surveyor;
 use graph::{Graph, Id, Rolls};
 use planner::Planner;
+pub(super) use strategy::Strategy;
 
 /// What is wanted of each attack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Want {
     Means,
     Distributions,
+    /// The moves of best play, to be followed with real dice.
+    Moves,
 }
 
 /// Some attacks under one set of rules, ready to be solved. Further attacks are left out.
 pub(super) struct Job<'a> {
     rules: &'a Rules,
+    want: Want,
     graph: Graph,
     /// The table of each attack's value by its first roll.
     roots: Vec<Id>,
@@ -58,7 +63,9 @@ pub(super) struct Job<'a> {
 impl<'a> Job<'a> {
     /// `None` if even the plan would be too large to hold.
     pub fn plan(rules: &'a Rules, attacks: &[Attack], want: Want) -> Option<Self> {
-        let mut planner = Planner::new(rules, Role::Attack);
+        // Both are well within a second. A sampled run makes many plans, and can do without any.
+        let budget = if want == Want::Moves { 50_000_000 } else { 500_000_000 };
+        let mut planner = Planner::new(rules, Role::Attack, Meter::allowing(budget));
         let roots: Vec<Id> =
             attacks.iter().map(|attack| planner.attack(attack)).try_collect().ok()?;
         let graph = planner.graph;
@@ -78,6 +85,7 @@ impl<'a> Job<'a> {
         let waves = backward::schedule(&graph, &roots, want, width);
         let mut job = Self {
             rules,
+            want,
             graph,
             roots,
             waves,
@@ -87,7 +95,7 @@ impl<'a> Job<'a> {
             forward_bytes: 0.0,
             cost: Cost::default(),
         };
-        (job.cost, job.forward_bytes) = cost::estimate(&job, want)?;
+        (job.cost, job.forward_bytes) = cost::estimate(&job)?;
         Some(job)
     }
 
@@ -101,5 +109,10 @@ impl<'a> Job<'a> {
         let spare = (run.max_memory as f64 - self.cost.bytes).max(0.0);
         let at_once = 1 + (spare / self.forward_bytes).min(1e6) as usize;
         with_width!(self.width, N => Solver::<N>::new(self, run.progress).distributions(at_once))
+    }
+
+    /// For a job planned with [`Want::Moves`]. Scores are given in `S`.
+    pub fn strategy<S: Int>(&self, run: Run) -> Result<Strategy<'a, S>> {
+        with_width!(self.width, N => Strategy::new(self.rules, &Solver::<N>::new(self, run.progress)))
     }
 }

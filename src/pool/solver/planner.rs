@@ -10,8 +10,6 @@ use crate::pool::meter::{Meter, Spent};
 use crate::pool::model::{Attack, Cancel, Role, Uses};
 use crate::pool::rules::{Action, Rules, Side};
 
-/// Planning stops after this many steps, which is well within a second.
-const BUDGET: u64 = 500_000_000;
 const STEPS_PER_NODE: usize = 600;
 const STEPS_PER_INPUT: usize = 60;
 const STEPS_PER_KIND: usize = 30;
@@ -84,7 +82,7 @@ fn spending(uses: &Uses, at: usize) -> Uses {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(rules: &'a Rules, role: Role) -> Self {
+    pub fn new(rules: &'a Rules, role: Role, meter: Meter) -> Self {
         let side = rules.side(role);
         Self {
             rules,
@@ -94,13 +92,8 @@ impl<'a> Planner<'a> {
             stage_numbers: FxHashMap::default(),
             contest_numbers: FxHashMap::default(),
             planned: FxHashMap::default(),
-            meter: Meter::allowing(BUDGET),
+            meter,
         }
-    }
-
-    /// Makes planning stop after this many steps.
-    pub fn allowing(self, steps: u64) -> Self {
-        Self { meter: Meter::allowing(steps), ..self }
     }
 
     /// The table of an attack's value by its first roll.
@@ -155,7 +148,7 @@ impl<'a> Planner<'a> {
         if let Some(&known) = self.contest_numbers.get(&(dice, uses.clone())) {
             return Ok(known);
         }
-        let mut inner = Planner { meter: self.meter, ..Planner::new(self.rules, Role::Defense) };
+        let mut inner = Planner::new(self.rules, Role::Defense, self.meter);
         let stage = inner.play_stage(uses.clone(), 0);
         let root = inner.node(stage, &smallvec::smallvec![dice as u16])?;
         self.meter = inner.meter;
@@ -311,7 +304,7 @@ impl<'a> Planner<'a> {
                 victims.push((victim, self.node(after, &less(shape, kind))?));
             }
         }
-        Ok((!victims.is_empty()).then_some(Blow { weight, victims }))
+        Ok((!victims.is_empty()).then_some(Blow { slot, weight, victims }))
     }
 
     fn cancel(

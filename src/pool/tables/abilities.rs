@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::{Sheet, Survey, check_rows, target_note};
+use super::{Sheet, Survey, check_rows, rules_note};
 use crate::error::Result;
 use crate::exact::binomial;
 use crate::options::Run;
@@ -33,7 +33,7 @@ fn name(game: &Game, set: &[usize]) -> Cell {
 fn caption(game: &Game, subject: &str) -> String {
     format!(
         "What {subject} adds to the mean score, or takes off it for the defense.{}",
-        target_note(game)
+        rules_note(game)
     )
 }
 
@@ -115,7 +115,10 @@ pub(super) fn combos(game: &Game, run: Run) -> Result<Table> {
     };
     let sides = [Role::Attack, Role::Defense].map(of_side);
     let sizes = || (2..=game.combos.unwrap_or(2)).cartesian_product(&sides);
-    check_rows(sizes().map(|(size, side)| binomial(side.len(), size).to_f64().value()).sum())?;
+    check_rows(
+        sizes().map(|(size, side)| binomial(side.len(), size).to_f64().value()).sum(),
+        "abilities, or a lower `combos.up_to`",
+    )?;
     let combined = sizes().flat_map(|(size, side)| side.iter().copied().combinations(size));
     let combined = combined.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).collect_vec();
 

@@ -1,5 +1,7 @@
 //! `matchups`: who beats whom.
 
+use itertools::Itertools;
+
 use super::{Sheet, check_rows};
 use crate::error::Result;
 use crate::options::Run;
@@ -8,7 +10,8 @@ use crate::pool::model::Game;
 use crate::{Cell, Table};
 
 pub(super) fn matchups(game: &Game, run: Run) -> Result<Table> {
-    check_rows((game.fighters.len() as f64).powi(2))?;
+    let pairs = game.fighters.iter().cartesian_product(&game.fighters);
+    check_rows(pairs.filter(|(a, b)| a.team != b.team).count() as f64, "fighters")?;
     let (duels, approximate) = duel::all(game, run)?;
     let caption = "The chance that the fighter who strikes first wins, and the rounds begun.";
     let table = Table::new("matchups", caption, &["first", "second", "win", "mean_rounds"]);

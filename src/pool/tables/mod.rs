@@ -11,13 +11,14 @@ use super::evaluate::{Outcome, Question, evaluate};
 use super::model::{Attack, Game};
 use super::score::Purpose;
 use super::solver::Want;
-use crate::error::{Problem, Result, grouped};
+use crate::error::{Problem, Result, grouped, roughly};
 use crate::exact::{Distribution, rounding::settle};
 use crate::options::Run;
+use crate::table::Layout;
 use crate::{Accuracy, Cell, Table};
 
 /// The most attacks that one table may be made of.
-const MAX_ROWS: usize = 1_000_000;
+const MAX_ROWS: usize = 200_000;
 
 struct Kind {
     name: &'static str,
@@ -92,14 +93,13 @@ pub(crate) fn table(game: &Game, name: &str, run: Run) -> Result<Table> {
     }
 }
 
-fn check_rows(rows: f64) -> Result<()> {
+/// `things` are what there are too many of.
+fn check_rows(rows: f64, things: &str) -> Result<()> {
     if rows > MAX_ROWS as f64 {
-        let message = format!(
-            "this table would have about {rows:.0e} rows, and one has up to {}",
-            grouped(MAX_ROWS)
-        );
-        return Err(Problem::new(message)
-            .help("ask for fewer sizes, defense dice or abilities, or a lower `combos.up_to`"));
+        let rows = if rows < 1e15 { grouped(rows) } else { format!("about {}", roughly(rows)) };
+        let message =
+            format!("this table would need {rows} rows, and one has up to {}", grouped(MAX_ROWS));
+        return Err(Problem::new(message).help(format!("ask for fewer {things}")));
     }
     Ok(())
 }
@@ -125,7 +125,10 @@ impl Survey {
             .cartesian_product(game.defense.dice.iter().copied())
             .collect_vec();
         let together = 1 + sets.len();
-        check_rows(cells.len() as f64 * together as f64)?;
+        check_rows(
+            cells.len() as f64 * together as f64,
+            "sizes, defense dice or sets of abilities",
+        )?;
         let held: Vec<_> = [&Vec::new()]
             .into_iter()
             .chain(sets)
@@ -162,12 +165,20 @@ impl<'a> Sheet<'a> {
             table.sampling = run.sampling;
             table.columns.extend_from_slice(margins);
             table.margins = margins.len();
+            let measured = ["value", "mean", "probability", "chance", "win"];
+            let measured =
+                measured.into_iter().find(|name| table.columns.iter().any(|column| column == name));
+            table.caption += &match measured.filter(|_| table.layout == Layout::Rows) {
+                Some(name) => format!("\n`margin` is the 95% margin of `{name}`."),
+                None => "\n± gives each value's 95% margin.".to_owned(),
+            };
         }
         if approximate {
             table.notes.push(
                 "the method is sampled-approximate: best play would take too long, so some \
-                 choices looked less far ahead. The margins hold for the play that was used, not \
-                 for best play. Fewer `--samples`, sizes or abilities leave each choice more time."
+                 choices looked less far ahead. The margins hold for the play that was used, which \
+                 may fall well short of the best. Fewer sizes, abilities or `--samples`, or more \
+                 `--max-memory`, leave more room for each choice."
                     .to_owned(),
             );
         }
@@ -204,9 +215,12 @@ impl<'a> Sheet<'a> {
     }
 }
 
-/// Added to a caption where scores are chances.
-fn target_note(game: &Game) -> String {
-    game.target
-        .as_ref()
-        .map_or(String::new(), |target| format!("\nA score is 1 on reaching {target}, else 0."))
+/// Lines for a caption, on whatever else a reader must know to make sense of the scores.
+fn rules_note(game: &Game) -> String {
+    let target =
+        game.target.as_ref().map(|target| format!("\nA score is 1 on reaching {target}, else 0."));
+    let plus = game.plus.iter().zip(&game.dice).filter(|&(&dice, _)| dice > 0);
+    let plus = plus.map(|(dice, die)| format!("{dice} × {}", die.name)).join(", ");
+    let plus = (!plus.is_empty()).then(|| format!("\nBesides its `dice`, every pool has {plus}."));
+    target.into_iter().chain(plus).collect()
 }

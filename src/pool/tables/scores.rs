@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::{Sheet, Survey, check_rows, target_note};
+use super::{Sheet, Survey, check_rows, rules_note};
 use crate::error::Result;
 use crate::options::Run;
 use crate::pool::evaluate::{Question, evaluate};
@@ -15,7 +15,7 @@ use crate::{Cell, Table};
 
 pub(super) fn scores(game: &Game, run: Run) -> Result<Table> {
     let survey = Survey::new(game, &game.sizes, &[], Want::Distributions, run)?;
-    let caption = format!("What an attack scores with base abilities only.{}", target_note(game));
+    let caption = format!("What an attack scores with base abilities only.{}", rules_note(game));
     let columns = ["dice", "defense", "mean", "sd", "min", "median", "max", "p_zero"];
     let mut sheet = Sheet::new(Table::new("scores", caption, &columns), survey.approximate, run);
     for ((dice, defense), round) in survey.rounds {
@@ -29,8 +29,7 @@ pub(super) fn scores(game: &Game, run: Run) -> Result<Table> {
 
 pub(super) fn distribution(game: &Game, run: Run) -> Result<Table> {
     let survey = Survey::new(game, &game.sizes, &[], Want::Distributions, run)?;
-    let caption =
-        format!("The chance of each score with base abilities only.{}", target_note(game));
+    let caption = format!("The chance of each score with base abilities only.{}", rules_note(game));
     let columns = ["dice", "defense", "score", "probability", "at_least"];
     let mut sheet =
         Sheet::new(Table::new("distribution", caption, &columns), survey.approximate, run);
@@ -51,7 +50,7 @@ pub(super) fn distribution(game: &Game, run: Run) -> Result<Table> {
 }
 
 pub(super) fn patterns(game: &Game, run: Run) -> Result<Table> {
-    check_rows(game.menu.patterns.len() as f64 * game.sizes.len() as f64)?;
+    check_rows(game.menu.patterns.len() as f64 * game.sizes.len() as f64, "patterns or sizes")?;
     let alone = |pattern: &Pattern| {
         let menu = Menu { count: Count::Every, patterns: [pattern.clone()].into() };
         let first_rolls =
