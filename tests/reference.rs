@@ -175,18 +175,19 @@ fn the_largest_pool_is_solved_when_few_faces_matter() {
     );
 }
 
+/// The matchups of two equal fighters.
+fn mirror_match(pattern: &str, dice: usize, hp: usize) -> dicewright::Table {
+    let fighter =
+        |name| format!("fighters.{name} = {{ team = '{name}', hp = {hp}, dice = {dice} }}\n");
+    let rules = format!("pool = {{ die = 'd6', sizes = {dice} }}\npatterns.hit = {pattern}\n");
+    exact(&design(&(rules + &fighter("a") + &fighter("b"))), "matchups")
+}
+
 /// Each hits with chance p and falls to one hit: the first wins `1 / (2 − p)` of duels, in
 /// `1 / (p (2 − p))` rounds.
 #[test]
 fn a_duel_of_rare_hits_is_not_cut_short() {
-    let fighter =
-        |name: &str| format!("fighters.{name} = {{ team = '{name}', hp = 1, dice = 8 }}\n");
-    let body = format!(
-        "pool = {{ die = 'd6', sizes = 8 }}\npatterns.all = {{ same = 8, points = 1 }}\n{}{}",
-        fighter("a"),
-        fighter("b")
-    );
-    let table = exact(&design(&body), "matchups");
+    let table = mirror_match("{ same = 8, points = 1 }", 8, 1);
     let p = 6_f64.powi(-7);
     assert_eq!(column(&table, "win")[0], format!("{:.6}", 1.0 / (2.0 - p)));
     assert_eq!(column(&table, "mean_rounds")[0], format!("{:.6}", 1.0 / (p * (2.0 - p))));
@@ -194,17 +195,8 @@ fn a_duel_of_rare_hits_is_not_cut_short() {
 
 #[test]
 fn the_first_to_strike_wins_an_even_race_at_the_most_hit_points() {
-    let fighter =
-        |name: &str| format!("fighters.{name} = {{ team = '{name}', hp = 10000, dice = 3 }}\n");
-    let body = format!(
-        "pool = {{ die = 'd6', sizes = 3 }}\npatterns.die = {{ same = 1, points = 1 }}\n{}{}",
-        fighter("a"),
-        fighter("b")
-    );
-    assert_eq!(
-        csv(&exact(&design(&body), "matchups")).lines().nth(1),
-        Some("a,b,1.000000,3334.000000")
-    );
+    let table = mirror_match("{ same = 1, points = 1 }", 3, 10_000);
+    assert_eq!(csv(&table).lines().nth(1), Some("a,b,1.000000,3334.000000"));
 }
 
 /// The twin's tables are small. These are large enough to be filled in many parts.
@@ -216,4 +208,15 @@ fn a_pool_split_over_two_equal_dice_plays_as_one() {
     let whole = values(&["pool.sizes=10"]);
     let split = values(&["pool.sizes=6", six, "pool.plus=['six', 'six', 'six', 'six']"]);
     assert_eq!(fractions(&split, "value"), fractions(&whole, "value"));
+}
+
+/// Every die is alike, so the defense takes the one listed first and the later one stays. That
+/// is the heart in 3 rolls of 9. Were the two axes taken for one face, it would be in 5.
+#[test]
+fn equal_faces_keep_their_places_in_the_order_of_cancelling() {
+    let design = design(
+        "dice.odd.faces = ['1 axe', '1 heart', '1 axe']\npool = { die = 'odd', sizes = 2 }\n\
+         defense.dice = 1\npatterns.heart = { faces = ['heart'], points = 1 }",
+    );
+    assert_eq!(fractions(&exact(&design, "scores"), "mean"), ["1/3"]);
 }

@@ -25,7 +25,8 @@ pub struct Args {
     with: Vec<String>,
 
     /// The number of defense dice still to come
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = super::whole::<usize>)]
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(value_parser = super::whole::<usize>)]
     defense: usize,
 
     #[command(flatten)]

@@ -20,11 +20,13 @@ pub struct Args {
     method: Option<MethodName>,
 
     /// How many attacks or duels a sampled row plays [default: the design's, else 100000]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = super::whole::<u64>)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = super::whole::<u64>)]
     samples: Option<u64>,
 
     /// The seed of a sampled run [default: the design's, else 1]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = super::whole::<u64>)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = super::whole::<u64>)]
     seed: Option<u64>,
 
     #[command(flatten)]

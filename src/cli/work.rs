@@ -14,7 +14,8 @@ use super::Failure;
 #[group(id = "work")]
 pub struct Args {
     /// How many threads to use [default: all cores]
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
     threads: Option<u32>,
 
     /// Refuse exact work that needs more memory than this: 500M, 8G [default: 2G]
@@ -76,8 +77,9 @@ fn show_progress(progress: &Progress, finished: &Receiver<()>) {
             phase = (Instant::now(), done);
         }
         let (taken, gained) = (phase.0.elapsed().as_secs_f64(), done - phase.1);
-        let left =
-            Duration::try_from_secs_f64(taken / gained * (1.0 - done)).ok().filter(|_| taken > 1.0);
+        let left = Duration::try_from_secs_f64(taken / gained * (1.0 - done))
+            .ok()
+            .filter(|left| taken > 1.0 && left.as_secs() > 0);
         bar.set_message(left.map_or(String::new(), |left| format!("{} left", HumanDuration(left))));
         bar.set_position(tick);
     }

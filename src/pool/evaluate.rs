@@ -147,11 +147,15 @@ fn too_large(game: &Game, question: &Question, cost: Option<Cost>, run: Run) -> 
     let only_memory = cost.is_some_and(|cost| cost.is_within(u64::MAX));
     let raise = if only_memory { "raise `--max-memory`, " } else { "" };
     Problem::new(format!(
-        "too large to solve exactly: {whose}{pool} has {hands} different hands, and with its abilities \
-         and defense this table needs {need}; the limits are about 10¹¹ steps and {} (`--max-memory`)",
+        "too large to solve exactly: {whose}{pool} has {hands} different hands, \
+         and with its abilities and defense this table needs {need}; \
+         the limits are about 10¹¹ steps and {} (`--max-memory`)",
         size(run.max_memory as f64),
     ))
-    .help(format!("pass `--method sampled` for an estimate, or {raise}roll fewer dice or hold fewer abilities at once"))
+    .help(format!(
+        "pass `--method sampled` for an estimate, \
+         or {raise}roll fewer dice or hold fewer abilities at once"
+    ))
 }
 
 fn size(bytes: f64) -> String {

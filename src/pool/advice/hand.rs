@@ -78,7 +78,8 @@ fn fitting(die: &Die, text: &str) -> Vec<usize> {
     tries.into_iter().find(|faces| !faces.is_empty()).unwrap_or_default()
 }
 
-/// The hand, in the slots of `named`. A text may fit several faces if `merged` can't tell them apart.
+/// The hand, in the slots of `named`. A text may fit several faces if `merged` can't tell
+/// them apart.
 pub(super) fn settle(game: &Game, given: &[Given], named: &Rules, merged: &Rules) -> Result<Hand> {
     let mut hand: Hand = smallvec::smallvec![0; named.attack.slots.len()];
     for Given { text, kind, faces } in given {

@@ -106,8 +106,11 @@ fn held(game: &Game, situation: &Situation) -> Result<Held> {
     }
     let defended = game.defense.first == Role::Defense;
     if defended && situation.defense > 0 {
-        return Err(Problem::new("`--defense` can't be above 0: this design is `defense-first`, so no defense is still to come")
-            .help("give the hand that cancelling left, without `--defense`"));
+        return Err(Problem::new(
+            "`--defense` can't be above 0: this design is `defense-first`, \
+             so no defense is still to come",
+        )
+        .help("give the hand that cancelling left, without `--defense`"));
     }
     let named = situation.abilities.iter().map(|name| game.ability(name.trim()));
     let mut held = game.hold(named.collect::<Result<Vec<_>>>()?)?;
@@ -212,7 +215,11 @@ fn further_attacks(
     }
     let defenders = game.abilities.iter().any(|ability| ability.role == Role::Defense);
     if game.defense.first == Role::Defense && (defenders || game.defense.dice != [0]) {
-        notes.push("the means leave out the further attack: what cancelling left doesn't say what was rolled".to_owned());
+        notes.push(
+            "the means leave out the further attack: \
+             what cancelling left doesn't say what was rolled"
+                .to_owned(),
+        );
         return Ok(RBig::ZERO);
     }
     let held = Held { further_attacks: 0, ..attack.held.clone() };

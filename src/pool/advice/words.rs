@@ -55,7 +55,8 @@ impl Words<'_> {
                 }
             }
             (Effect::Reroll { most: 1 }, Change::Reroll(dice)) => {
-                format!("reroll {}", article(&self.dice(dice)))
+                let slot = dice.iter().position(|&taken| taken > 0).unwrap_or_default();
+                format!("reroll {}", article(&self.die(slot)))
             }
             (_, Change::Reroll(dice)) if dice[..] == *hand => "reroll everything".to_owned(),
             (_, Change::Reroll(_)) => {
@@ -131,12 +132,7 @@ fn mark_text(mark: &Mark) -> String {
 
 /// Faces side by side. One of several words is set in brackets.
 fn list(faces: impl Iterator<Item = String>) -> String {
-    let faces = faces.collect_vec();
-    let alone = faces.len() == 1;
-    faces
-        .into_iter()
-        .map(|face| if face.contains(' ') && !alone { format!("({face})") } else { face })
-        .join(" ")
+    faces.map(|face| if face.contains(' ') { format!("({face})") } else { face }).join(" ")
 }
 
 /// `a 6`, `an 8`, `an axe`.

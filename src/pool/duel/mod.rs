@@ -107,7 +107,8 @@ pub(super) fn all(game: &Game, run: Run) -> Result<(Vec<Duel>, bool)> {
     let total: f64 = pairs.iter().map(steps).sum();
     if total > Cost::MAX_STEPS {
         let message = format!(
-            "too large to solve exactly: these {} duels need about {} steps, and the limit is about 10¹¹",
+            "too large to solve exactly: these {} duels need about {} steps, \
+             and the limit is about 10¹¹",
             grouped(pairs.len()),
             roughly(total)
         );

@@ -113,7 +113,8 @@ fn read_die(node: &Node, warnings: &mut Vec<Problem>) -> Result<Die> {
         if let Some(word) = face.text.split([' ', '|']).find(is_run_together) {
             let message = format!("`{word}` is read as one symbol, with no number");
             warnings.push(item.problem(message).help(
-                "only spaces part a face's words, and its number is whole: \"2 axe\". For one or the other write \"axe|heart\"",
+                "only spaces part a face's words, and its number is whole: \"2 axe\". \
+                 For one or the other write \"axe|heart\"",
             ));
         }
     }

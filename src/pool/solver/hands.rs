@@ -14,7 +14,8 @@ use crate::pool::rules::{Hand, Side};
 /// How many dice of each kind the hands of a table hold.
 pub(super) type Shape = SmallVec<[u16; 4]>;
 
-/// How many hands there are, and which has which rank. In floats, which are exact wherever a table could be allocated.
+/// How many hands there are, and which has which rank. In floats, which are exact wherever a
+/// table could be allocated.
 #[derive(Debug, Clone)]
 pub(super) struct Census {
     /// By faces, then dice.

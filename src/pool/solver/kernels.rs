@@ -48,7 +48,8 @@ impl<N: Int> Board<'_, N> {
                 .clone()
                 .for_each(|slot| visit(self.lifting(node, slot), None)),
             Step::Turn { ability } | Step::Place { ability, .. } => {
-                let placed = |slot: &usize| matches!(step, Step::Place { kind, .. } if kind == side.slots[*slot].kind);
+                let kind = if let Step::Place { kind, .. } = step { Some(kind) } else { None };
+                let placed = |&slot: &usize| kind == Some(side.slots[slot].kind);
                 match &side.actions[&ability] {
                     Action::Turn(turns) => {
                         for &(from, to) in turns {

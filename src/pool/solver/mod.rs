@@ -3,6 +3,7 @@
 //! A [`Job`] is first planned as a graph of tables, so that its cost and the integer width that
 //! it needs are known before anything is allocated. Means then go backward through the graph,
 //! from scores to the first roll, and distributions go forward through the chosen moves.
+//! A [`Strategy`] keeps those moves for the sampler.
 
 mod backward;
 mod contest;
@@ -113,6 +114,7 @@ impl<'a> Job<'a> {
 
     /// For a job planned with [`Want::Moves`]. Scores are given in `S`.
     pub fn strategy<S: Int>(&self, run: Run) -> Result<Strategy<'a, S>> {
-        with_width!(self.width, N => Strategy::new(self.rules, &Solver::<N>::new(self, run.progress)))
+        let rules = self.rules;
+        with_width!(self.width, N => Strategy::new(rules, &Solver::<N>::new(self, run.progress)))
     }
 }
