@@ -101,6 +101,11 @@ pub(crate) fn roughly(number: f64) -> String {
     format!("{digit} × 10{}", raised.collect::<String>())
 }
 
+/// A count in full while a float holds all its digits, and else roughly.
+pub(crate) fn counted(number: f64) -> String {
+    if number < 1e15 { grouped(number) } else { format!("about {}", roughly(number)) }
+}
+
 /// `1 die` or `3 dice`.
 pub(crate) fn dice(count: usize) -> String {
     format!("{count} {}", if count == 1 { "die" } else { "dice" })

@@ -8,7 +8,7 @@ use super::rules::{Merge, Rules};
 use super::sampler;
 use super::score::Purpose;
 use super::solver::{Cost, Job, Want};
-use crate::error::{Problem, Result, dice, grouped, roughly};
+use crate::error::{Problem, Result, counted, dice, roughly};
 use crate::exact::Distribution;
 use crate::options::Run;
 
@@ -136,8 +136,7 @@ fn too_large(game: &Game, question: &Question, cost: Option<Cost>, run: Run) -> 
         pool += &format!(" with {} added", dice(largest - rolled));
     }
     let whose = question.fighter.as_ref().map_or(String::new(), |name| format!("`{name}`'s "));
-    let hands = question.rules.first_rolls(largest).to_f64().value();
-    let hands = if hands < 1e15 { grouped(hands) } else { format!("about {}", roughly(hands)) };
+    let hands = counted(question.rules.first_rolls(largest).to_f64().value());
     let need = match cost {
         Some(cost) => {
             format!("about {} steps and {} of memory", roughly(cost.steps), size(cost.bytes))

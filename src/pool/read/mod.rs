@@ -6,7 +6,7 @@ mod fighters;
 mod patterns;
 mod review;
 
-use super::model::{Cancel, Count, Defense, Game, MAX_DICE, Menu, Named, Role};
+use super::model::{Cancel, Count, Defense, Die, Game, MAX_DICE, Menu, Named, Role};
 use crate::design::fields::Fields;
 use crate::design::tree::Node;
 use crate::error::{Problem, Result};
@@ -25,8 +25,6 @@ pub(crate) const KEYS: [&str; 10] = [
     "loadouts",
     "fighters",
 ];
-
-const DEFENSE_KEYS: [&str; 4] = ["dice", "die", "cancel", "order"];
 
 const COUNTS: [(&str, Count); 3] =
     [("every", Count::Every), ("disjoint", Count::Disjoint), ("best", Count::Best)];
@@ -47,12 +45,12 @@ pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
     }
     let patterns = patterns::read(top.named("patterns")?, &dice, warnings)?;
     let menu = Menu { count: count.unwrap_or(Count::Every), patterns };
-    let defense =
-        Defense { dice: vec![0], die: dice[0].clone(), cancel: Cancel::One, first: Role::Attack };
+    let tiers = read_tiers(top.named("tiers")?, &sizes, warnings)?;
+    let defense = top.section("defense", &["dice", "die", "cancel", "order"])?;
 
     let mut game = Game {
-        tiers: read_tiers(top.named("tiers")?, &sizes, warnings)?,
-        defense: read_defense(top, &shelf, defense)?,
+        tiers,
+        defense: read_defense(defense.as_ref(), &shelf, &dice[0])?,
         dice,
         plus,
         sizes,
@@ -74,11 +72,7 @@ pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
             .key_problem("the design has no patterns, so nothing scores")
             .help("under `[patterns]`, add one such as `pair = { same = 2, points = 1 }`"));
     }
-    if let Some(die) = top
-        .section("defense", &DEFENSE_KEYS)?
-        .and_then(|fields| fields.get("die"))
-        .filter(|_| !game.can_cancel())
-    {
+    if let Some(die) = defense.and_then(|fields| fields.get("die")).filter(|_| !game.can_cancel()) {
         let message =
             "this defense die can never cancel: none of its faces is alike to an attack face";
         warnings.push(
@@ -129,10 +123,10 @@ fn read_tiers(
     Ok(tiers)
 }
 
-fn read_defense(top: &Fields, shelf: &Shelf, default: Defense) -> Result<Defense> {
-    let Some(fields) = top.section("defense", &DEFENSE_KEYS)? else {
-        return Ok(default);
-    };
+fn read_defense(fields: Option<&Fields>, shelf: &Shelf, pool_die: &Die) -> Result<Defense> {
+    let default =
+        Defense { dice: vec![0], die: pool_die.clone(), cancel: Cancel::One, first: Role::Attack };
+    let Some(fields) = fields else { return Ok(default) };
     let orders = [("attack-first", Role::Attack), ("defense-first", Role::Defense)];
     let cancels = [("one", Cancel::One), ("all", Cancel::All)];
     Ok(Defense {

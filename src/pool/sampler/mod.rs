@@ -3,8 +3,8 @@
 //! Every sample is an attack really played: a move is chosen knowing only the dice on the table,
 //! and further dice are rolled afterwards.
 //!
-//! Results are counted in integers,
-//! and each sample's dice depend only on the seed and its number, so threads can't change them.
+//! Results are counted in integers, and each sample's dice depend only on the seed and its number,
+//! so threads can't change them.
 
 mod dice;
 mod guess;

@@ -166,10 +166,13 @@ impl Trial<'_> {
             search::can_reach_end(rules, attack).then(|| within(sight, steps)).flatten()
         };
         // A search's steps, with their look-ups, take longer than the solver's.
-        deep(Sight::Full, share.min(solved.setup / 2.0))
-            .or_else(|| (solved.setup <= share.min(BUDGET)).then_some(solved))
-            .or_else(|| deep(Sight::OwnTurn, share).filter(|_| !plain))
-            .or_else(|| within(Sight::OneMove, f64::INFINITY).filter(|_| !plain))
+        let best = deep(Sight::Full, share.min(solved.setup / 2.0))
+            .or_else(|| (solved.setup <= share.min(BUDGET)).then_some(solved));
+        if best.is_some() || plain {
+            return best.ok_or_else(|| solved.too_hard());
+        }
+        deep(Sight::OwnTurn, share)
+            .or_else(|| within(Sight::OneMove, f64::INFINITY))
             .ok_or_else(|| solved.too_hard())
     }
 

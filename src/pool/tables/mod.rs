@@ -11,7 +11,7 @@ use super::evaluate::{Outcome, Question, evaluate};
 use super::model::{Attack, Game};
 use super::score::Purpose;
 use super::solver::Want;
-use crate::error::{Problem, Result, grouped, roughly};
+use crate::error::{Problem, Result, counted, grouped};
 use crate::exact::{Distribution, rounding::settle};
 use crate::options::Run;
 use crate::table::Layout;
@@ -96,7 +96,7 @@ pub(crate) fn table(game: &Game, name: &str, run: Run) -> Result<Table> {
 /// `things` are what there are too many of.
 fn check_rows(rows: f64, things: &str) -> Result<()> {
     if rows > MAX_ROWS as f64 {
-        let rows = if rows < 1e15 { grouped(rows) } else { format!("about {}", roughly(rows)) };
+        let rows = counted(rows);
         let message =
             format!("this table would need {rows} rows, and one has up to {}", grouped(MAX_ROWS));
         return Err(Problem::new(message).help(format!("ask for fewer {things}")));
