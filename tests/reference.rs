@@ -220,3 +220,24 @@ fn equal_faces_keep_their_places_in_the_order_of_cancelling() {
     );
     assert_eq!(fractions(&exact(&design, "scores"), "mean"), ["1/3"]);
 }
+
+/// A defender with choices is solved for a few hundred attack hands at a time, and ten dice have
+/// 3,003. Both the distribution and sampled play must find each hand's own reply.
+#[test]
+fn a_defenders_moves_are_followed_across_batches_of_hands() {
+    let set = ["pool.sizes=10", "loadouts.guard=['choose-defense-die']"];
+    let reference = read("tests/reference/cribbage.values.csv");
+    let rows = reference.lines().filter(|line| line.starts_with("choose-defense-die,10,"));
+    let expected = rows.map(|line| line.rsplit(',').next().unwrap()).collect_vec();
+    let design = open(CRIBBAGE, &set);
+    assert_eq!(column(&exact(&design, "loadouts"), "value"), expected);
+
+    let sampled = design.table("loadouts", &common::sampling(200_000, 1)).unwrap();
+    let estimates = numbers(&sampled, "value").into_iter().zip(numbers(&sampled, "margin"));
+    for ((value, margin), expected) in estimates.zip_eq(expected) {
+        assert!(
+            (value - expected.parse::<f64>().unwrap()).abs() < 2.0 * margin,
+            "{value} ± {margin}"
+        );
+    }
+}
