@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use crate::sources::Sources;
+
 /// A design that can't be read, or a question that can't be answered.
 ///
 /// It displays as a whole message for a person: the cause, the place with its text marked if
@@ -12,6 +14,8 @@ use itertools::Itertools;
 #[derive(Debug, Clone)]
 pub struct Error {
     pub(crate) text: String,
+    /// The message in its parts, for an editor that marks the place itself.
+    pub(crate) problem: Box<Problem>,
 }
 
 impl fmt::Display for Error {
@@ -21,6 +25,13 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// For a problem that has no place in any text.
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Sources::default().error(&Problem { place: None, ..problem })
+    }
+}
 
 /// A stretch of one of a design's sources: its file, or an override.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

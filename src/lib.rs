@@ -24,17 +24,35 @@
 //! ```
 
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands call some parts"))]
 
+mod audit;
+mod chart;
+#[cfg(feature = "cli")]
+mod cli;
 mod design;
 mod error;
 mod exact;
+mod input;
+mod notation;
 mod options;
 mod pool;
 mod progress;
+mod review;
+mod sampling;
+mod scoring;
+mod sources;
 mod table;
+mod whatif;
+#[cfg(feature = "cli")]
+mod workbench;
 
+#[cfg(feature = "cli")]
+pub use cli::command_line;
 pub use design::Design;
 pub use error::Error;
 pub use options::{Method, Options, Situation};
 pub use progress::Progress;
+pub use review::Diff;
+pub use scoring::{Face, Scoring};
 pub use table::{Accuracy, Cell, Format, Style, Table};

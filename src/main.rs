@@ -1,7 +1,5 @@
 //! The `dicewright` command.
 
-mod cli;
-
 fn main() -> std::process::ExitCode {
-    cli::main()
+    dicewright::command_line(std::env::args_os()).into()
 }

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use crate::Progress;
+use crate::{Progress, Scoring};
 
 /// How a table is worked out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -24,6 +24,11 @@ pub struct Options {
     pub samples: Option<u64>,
     /// Overrides the design's `seed`.
     pub seed: Option<u64>,
+    /// Each is a `PATH=A,B,C` or `PATH=1..4`: the table is worked out for every combination of
+    /// these values, with a leading column for each path.
+    pub vary: Vec<String>,
+    /// Takes the place of a pool design's patterns.
+    pub scoring: Option<Scoring>,
     /// Exact work that would need more bytes than this is refused. The default is 2 GiB.
     pub max_memory: u64,
     /// Keep a clone of this to watch or cancel the run from another thread.
@@ -36,6 +41,8 @@ impl Default for Options {
             method: None,
             samples: None,
             seed: None,
+            vary: Vec::new(),
+            scoring: None,
             max_memory: 2 << 30,
             progress: Progress::default(),
         }
@@ -69,6 +76,7 @@ pub(crate) struct Sampling {
 pub(crate) struct Run<'a> {
     /// `None` for an exact run.
     pub sampling: Option<Sampling>,
+    pub scoring: Option<&'a Scoring>,
     pub max_memory: u64,
     pub progress: &'a Progress,
 }

@@ -1,8 +1,8 @@
 //! `dicewright advise`
 
-use dicewright::Situation;
+use crate::Situation;
 
-use super::{Failure, input, output, work};
+use super::{Failure, Outcome, input, output, work};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -36,11 +36,10 @@ pub struct Args {
     work: work::Args,
 }
 
-pub fn run(args: &Args) -> Result<(), Failure> {
+pub fn run(args: &Args) -> Result<Outcome, Failure> {
     let design = args.input.read()?;
-    let mut situation = Situation::default();
-    situation.hand.clone_from(&args.hand);
-    situation.abilities.clone_from(&args.with);
-    situation.defense = args.defense;
-    args.output.print(&args.work.perform(|options| design.advise(&situation, &options))?)
+    let situation =
+        Situation { hand: args.hand.clone(), abilities: args.with.clone(), defense: args.defense };
+    args.output.print(&args.work.perform(|options| design.advise(&situation, &options))?)?;
+    Ok(Outcome::Done)
 }

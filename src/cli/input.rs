@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use dicewright::Design;
+use crate::Design;
 
 use super::{Failure, output};
 

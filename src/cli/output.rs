@@ -1,23 +1,44 @@
 //! Tables to standard output, and everything else to standard error.
 
 use std::io::{ErrorKind, IsTerminal, Write, stdout};
+use std::path::PathBuf;
 
+use crate::{Format, Style, Table};
 use clap::ValueEnum;
 use clap::builder::styling::AnsiColor;
-use dicewright::{Format, Style, Table};
 
-use super::Failure;
+use super::{Failure, files};
 
+/// How results are written.
 #[derive(clap::Args)]
-#[group(id = "output")]
-pub struct Args {
+#[group(id = "view")]
+pub struct View {
     /// [default: table on a terminal, else csv]
     #[arg(long, ignore_case = true)]
     format: Option<FormatName>,
+}
+
+/// How a table is written and drawn.
+#[derive(clap::Args)]
+#[group(id = "output")]
+pub struct Args {
+    #[command(flatten)]
+    view: View,
 
     /// Write exact numbers as reduced fractions
     #[arg(long)]
     fractions: bool,
+
+    /// Also draw the table, into this file
+    #[arg(long, value_name = "FILE.svg", value_parser = svg_path)]
+    chart: Option<PathBuf>,
+}
+
+/// Insisting on the ending keeps a slip of the shell from drawing over a design.
+fn svg_path(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    let is_svg = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("svg"));
+    is_svg.then_some(path).ok_or("charts are SVG: give a file name that ends in `.svg`")
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -28,28 +49,43 @@ enum FormatName {
     Md,
 }
 
-impl Args {
-    pub fn print(&self, table: &Table) -> Result<(), Failure> {
-        let mut out = stdout().lock();
-        let format = match self.format {
+impl View {
+    pub fn format(&self) -> Format {
+        match self.format {
             Some(FormatName::Table) => Format::Table,
-            None if out.is_terminal() => Format::Table,
+            None if stdout().is_terminal() => Format::Table,
             Some(FormatName::Csv) | None => Format::Csv,
             Some(FormatName::Json) => Format::Json,
             Some(FormatName::Md) => Format::Markdown,
-        };
-        let mut style = Style::default();
-        style.fractions = self.fractions;
-        style.width = terminal_size::terminal_size_of(&out).map(|(width, _)| width.0.into());
-        let written =
-            out.write_all(table.render(format, &style).as_bytes()).and_then(|()| out.flush());
-        table.notes().iter().for_each(|note| tell(&format!("note: {note}")));
-        match written {
-            Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-                Err(Failure::new(format_args!("can't write the table: {cause}")))
-            }
-            _ => Ok(()),
         }
+    }
+
+    pub fn style(&self) -> Style {
+        let width = terminal_size::terminal_size_of(stdout()).map(|(width, _)| width.0.into());
+        Style { width, ..Style::default() }
+    }
+}
+
+impl Args {
+    pub fn print(&self, table: &Table) -> Result<(), Failure> {
+        if let Some(path) = &self.chart {
+            files::save(path, table.chart()?.as_bytes())?;
+        }
+        let style = Style { fractions: self.fractions, ..self.view.style() };
+        let written = write(&table.render(self.view.format(), &style));
+        table.notes().iter().for_each(|note| tell(&format!("note: {note}")));
+        written
+    }
+}
+
+/// Writes to standard output. A reader that has gone away is no failure.
+pub fn write(text: &str) -> Result<(), Failure> {
+    let mut out = stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::new(format_args!("can't write the output: {cause}")))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -5,7 +5,7 @@ use std::num::NonZero;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
-use dicewright::{Error, Options, Progress, Table};
+use crate::{Options, Progress};
 use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Failure;
@@ -28,10 +28,13 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn perform(
+    pub fn perform<T: Send, E: Send>(
         &self,
-        work: impl FnOnce(Options) -> Result<Table, Error> + Send,
-    ) -> Result<Table, Failure> {
+        work: impl FnOnce(Options) -> Result<T, E> + Send,
+    ) -> Result<T, Failure>
+    where
+        Failure: From<E>,
+    {
         let mut options = Options::default();
         options.max_memory = self.max_memory.unwrap_or(options.max_memory);
         let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);

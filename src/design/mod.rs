@@ -1,16 +1,17 @@
 //! Reading a design: bytes, to a tree with places, to a checked model.
 
 pub(crate) mod fields;
+pub(crate) mod model;
 mod overrides;
-mod sources;
-mod text;
 pub(crate) mod tree;
 
 use crate::error::{Problem, Result, grouped};
+use crate::input::text;
 use crate::options::{Run, SAMPLES, Sampling};
+use crate::sources::Sources;
 use crate::{Error, Method, Options, Situation, Table, pool};
 use fields::Fields;
-use sources::Sources;
+use model::Model;
 
 const COMMON_KEYS: [&str; 6] = ["format", "model", "title", "method", "samples", "seed"];
 
@@ -21,7 +22,9 @@ pub struct Design {
     title: Option<String>,
     method: Method,
     sampling: Sampling,
-    game: pool::Game,
+    model: Model,
+    /// The warnings in their parts, for an editor that marks the places itself.
+    pub(crate) problems: Vec<Problem>,
     warnings: Vec<String>,
 }
 
@@ -46,12 +49,12 @@ impl Design {
             overrides::apply(&mut root, sources.add("--set", setting), setting)?;
         }
         let top = Fields::unchecked(&root, "the design")?;
-        check_header(&top)?;
-        top.allow(&[&COMMON_KEYS[..], &pool::KEYS[..]].concat())?;
+        check_format(&top)?;
+        let mut warnings = Vec::new();
+        let model = Model::read(&top, &mut warnings)?;
 
         let methods =
             [("exact", Method::Exact), ("exhaustive", Method::Exact), ("sampled", Method::Sampled)];
-        let mut warnings = Vec::new();
         Ok(Self {
             title: top.read("title", |node| node.text().map(str::to_owned))?,
             method: top.keyword("method", &methods)?.unwrap_or(Method::Exact),
@@ -59,8 +62,9 @@ impl Design {
                 samples: top.read("samples", |node| node.within(SAMPLES))?.unwrap_or(100_000),
                 seed: top.read("seed", |node| node.within(0..=u64::MAX))?.unwrap_or(1),
             },
-            game: pool::read(&top, &mut warnings)?,
+            model,
             warnings: sources.warnings(&warnings),
+            problems: warnings,
             sources: sources.clone(),
         })
     }
@@ -72,22 +76,25 @@ impl Design {
 
     /// The names of the tables that this design has.
     pub fn tables(&self) -> Vec<&str> {
-        pool::table_names(&self.game)
+        self.model.tables()
     }
 
     /// The name of the table to show when none is asked for.
     pub fn main_table(&self) -> &str {
-        pool::main_table(&self.game)
+        self.model.main_table()
     }
 
     /// Works out one table.
     pub fn table(&self, name: &str, options: &Options) -> Result<Table, Error> {
-        self.present(self.settle(options).and_then(|run| pool::table(&self.game, name, run)))
+        self.present(self.settle(options).and_then(|run| self.model.table(name, run)))
     }
 
     /// Ranks the moves open to one hand, best first. Advice is always exact.
     pub fn advise(&self, situation: &Situation, options: &Options) -> Result<Table, Error> {
-        self.present(self.settle(options).and_then(|run| pool::advise(&self.game, situation, run)))
+        self.present(
+            self.settle(options)
+                .and_then(|run| pool::advise(self.model.pool("advice")?, situation, run)),
+        )
     }
 
     fn settle<'a>(&self, options: &'a Options) -> Result<Run<'a>> {
@@ -102,6 +109,7 @@ impl Design {
         let sampled = options.method.unwrap_or(self.method) == Method::Sampled;
         Ok(Run {
             sampling: sampled.then_some(sampling),
+            scoring: options.scoring.as_ref(),
             max_memory: options.max_memory,
             progress: &options.progress,
         })
@@ -114,13 +122,13 @@ impl Design {
     }
 }
 
-/// These two keys say what the others mean, so they are checked first.
-fn check_header(top: &Fields) -> Result<()> {
+/// This key says what the others mean, so it is checked first.
+fn check_format(top: &Fields) -> Result<()> {
     let format = top.require("format", "1")?;
     if format.integer()? != 1 {
         return Err(format
             .problem("this version of dicewright reads only `format = 1`")
             .help("write `format = 1`, or upgrade if a later version wrote this design"));
     }
-    top.require("model", "\"pool\"")?.keyword(&[("pool", ())])
+    Ok(())
 }

@@ -28,6 +28,12 @@ pub(crate) fn decimal_root(square: &RBig, places: usize) -> String {
     punctuate(Sign::Positive, &((doubled + 1_u8) >> 1), places)
 }
 
+/// The square root of `square`, cut off after so many decimals.
+pub(crate) fn root(square: &RBig, places: usize) -> RBig {
+    let scaled = square.numerator().unsigned_abs() * ten_to(2 * places) / square.denominator();
+    RBig::from_parts(scaled.sqrt().into(), ten_to(places))
+}
+
 /// The exact value of text such as `-1.25` or `2e3`.
 pub(crate) fn parse_decimal(text: &str) -> Option<RBig> {
     const LONGEST: usize = 100;

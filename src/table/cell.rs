@@ -4,10 +4,10 @@ use std::fmt;
 
 use dashu_ratio::RBig;
 
-use crate::exact::rounding::{decimal, decimal_root};
+use crate::exact::rounding::{decimal, decimal_root, root};
 
 /// The decimals of every format but the terminal view.
-pub(super) const PLACES: usize = 6;
+pub(crate) const PLACES: usize = 6;
 
 /// A name or a number. It displays as in CSV: counts whole, other numbers with six decimals.
 #[derive(Debug, Clone, PartialEq)]
@@ -23,6 +23,10 @@ enum Content {
     Estimate(RBig),
     /// The square root of this.
     Root(RBig),
+    /// The end of a range that has none: above if this is true, else below.
+    Endless(bool),
+    Flag(bool),
+    Empty,
 }
 
 impl Cell {
@@ -46,10 +50,23 @@ impl Cell {
         Self(Content::Root(square))
     }
 
-    /// The number, if this is one, as the nearest float.
+    pub(crate) fn endless(above: bool) -> Self {
+        Self(Content::Endless(above))
+    }
+
+    pub(crate) fn flag(flag: bool) -> Self {
+        Self(Content::Flag(flag))
+    }
+
+    pub(crate) fn empty() -> Self {
+        Self(Content::Empty)
+    }
+
+    /// The number, if this is one, as the nearest float. An unbounded end is infinite.
     pub fn to_f64(&self) -> Option<f64> {
         match &self.0 {
-            Content::Text(_) => None,
+            Content::Text(_) | Content::Flag(_) | Content::Empty => None,
+            Content::Endless(above) => Some(if *above { f64::INFINITY } else { f64::NEG_INFINITY }),
             Content::Root(square) => Some(square.to_f64().value().sqrt()),
             Content::Score(value) | Content::Exact(value) | Content::Estimate(value) => {
                 Some(value.to_f64().value())
@@ -65,11 +82,43 @@ impl Cell {
         }
     }
 
-    pub(super) fn is_text(&self) -> bool {
+    /// The number, if it is a count or a whole score, in digits: it may be of any size.
+    pub fn to_integer(&self) -> Option<String> {
+        match &self.0 {
+            Content::Score(value) if value.is_int() => Some(value.to_string()),
+            _ => None,
+        }
+    }
+
+    /// The answer, if this is `true` or `false`.
+    pub fn to_bool(&self) -> Option<bool> {
+        match self.0 {
+            Content::Flag(flag) => Some(flag),
+            _ => None,
+        }
+    }
+
+    /// Whether there is no figure, as for the mean of nothing.
+    pub fn is_empty(&self) -> bool {
+        self.0 == Content::Empty
+    }
+
+    /// The number, if this is a finite one: exactly, or a root to 30 decimals.
+    pub(crate) fn value(&self) -> Option<RBig> {
+        match &self.0 {
+            Content::Score(value) | Content::Exact(value) | Content::Estimate(value) => {
+                Some(value.clone())
+            }
+            Content::Root(square) => Some(root(square, 30)),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_text(&self) -> bool {
         matches!(self.0, Content::Text(_))
     }
 
-    pub(super) fn format(&self, places: usize, fractions: bool) -> String {
+    pub(crate) fn format(&self, places: usize, fractions: bool) -> String {
         match &self.0 {
             Content::Text(text) => text.clone(),
             Content::Score(value) if value.is_int() => value.to_string(),
@@ -78,6 +127,9 @@ impl Cell {
                 decimal(value, places)
             }
             Content::Root(square) => decimal_root(square, places),
+            Content::Endless(above) => if *above { "inf" } else { "-inf" }.to_owned(),
+            Content::Flag(flag) => flag.to_string(),
+            Content::Empty => String::new(),
         }
     }
 }

@@ -1,19 +1,25 @@
 //! Results as tables, and the writers that turn a table into text.
 
 mod cell;
-mod plain;
-mod terminal;
+mod kind;
+pub(crate) mod plain;
+mod sheet;
+pub(crate) mod terminal;
 
 use crate::error::grouped;
 use crate::options::Sampling;
 pub use cell::Cell;
+pub(crate) use kind::Kind;
+pub(crate) use sheet::Sheet;
 
 /// How far a table's numbers can be trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Accuracy {
-    /// Every hand was weighed, under best play.
+    /// Every outcome was weighed, under best play.
     Exact,
+    /// Exploding dice were followed far enough that every printed digit is right, but not for ever.
+    Truncated,
     /// Estimated by rolling, under best play.
     Sampled,
     /// Estimated by rolling, under play that may fall short of the best.
@@ -21,9 +27,10 @@ pub enum Accuracy {
 }
 
 impl Accuracy {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",
+            Self::Truncated => "truncated",
             Self::Sampled => "sampled",
             Self::SampledApproximate => "sampled-approximate",
         }
@@ -71,7 +78,7 @@ pub(crate) enum Layout {
 /// One result of a design.
 #[derive(Debug, Clone)]
 pub struct Table {
-    pub(crate) name: &'static str,
+    pub(crate) kind: Kind,
     pub(crate) title: Option<String>,
     /// What the numbers mean.
     pub(crate) caption: String,
@@ -81,6 +88,8 @@ pub struct Table {
     pub(crate) sampling: Option<Sampling>,
     pub(crate) layout: Layout,
     pub(crate) columns: Vec<String>,
+    /// How many of the first columns were added by a sweep. The keys of its kind follow them.
+    pub(crate) varied: usize,
     /// How many of the last columns are margins.
     pub(crate) margins: usize,
     pub(crate) rows: Vec<Vec<Cell>>,
@@ -89,16 +98,18 @@ pub struct Table {
 
 impl Table {
     /// An exact table with no rows yet.
-    pub(crate) fn new(name: &'static str, caption: impl Into<String>, columns: &[&str]) -> Self {
+    pub(crate) fn new(kind: Kind, caption: impl Into<String>) -> Self {
+        let shape = kind.shape();
         Self {
-            name,
+            kind,
             title: None,
             caption: caption.into(),
             preface: Vec::new(),
             accuracy: Accuracy::Exact,
             sampling: None,
             layout: Layout::Rows,
-            columns: columns.iter().map(|&column| column.to_owned()).collect(),
+            columns: shape.keys.iter().chain(shape.values).map(|&name| name.to_owned()).collect(),
+            varied: 0,
             margins: 0,
             rows: Vec::new(),
             notes: Vec::new(),
@@ -107,7 +118,7 @@ impl Table {
 
     /// The table's name, such as `values`.
     pub fn name(&self) -> &str {
-        self.name
+        self.kind.name()
     }
 
     /// Whether the numbers are exact or sampled.
@@ -118,6 +129,11 @@ impl Table {
     /// The names of the columns.
     pub fn columns(&self) -> &[String] {
         &self.columns
+    }
+
+    /// How many of the first columns tell one row from another.
+    pub(crate) fn keys(&self) -> usize {
+        self.varied + self.kind.shape().keys.len()
     }
 
     /// Each row's cells, in the order of [`Self::columns`].
@@ -141,11 +157,11 @@ impl Table {
     }
 
     /// The title, name and method, as views for people state them.
-    fn heading(&self) -> String {
+    pub(crate) fn heading(&self) -> String {
         let title = self.title.as_ref().map_or(String::new(), |title| format!("{title}: "));
         let sampling = self.sampling.map_or(String::new(), |Sampling { samples, seed }| {
             format!(", {} samples, seed {seed}", grouped(samples))
         });
-        format!("{title}{} ({}{sampling})", self.name, self.accuracy.name())
+        format!("{title}{} ({}{sampling})", self.name(), self.accuracy.name())
     }
 }

@@ -24,7 +24,7 @@ pub(super) fn csv(table: &Table, style: &Style) -> String {
 }
 
 /// Keeps a spreadsheet from running a name as a formula.
-fn defuse(text: &str) -> String {
+pub(crate) fn defuse(text: &str) -> String {
     let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
     format!("{guard}{text}")
 }
@@ -47,8 +47,9 @@ struct JsonRow<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum JsonCell {
-    Number(Box<RawValue>),
+    Bare(Box<RawValue>),
     Text(String),
+    Empty,
 }
 
 impl Serialize for JsonRow<'_> {
@@ -56,7 +57,8 @@ impl Serialize for JsonRow<'_> {
         serializer.collect_map(self.columns.iter().zip(self.cells.iter().map(|cell| {
             let text = cell.format(PLACES, self.style.fractions);
             match RawValue::from_string(text.clone()) {
-                Ok(number) if !cell.is_text() => JsonCell::Number(number),
+                _ if cell.is_empty() => JsonCell::Empty,
+                Ok(value) if !cell.is_text() => JsonCell::Bare(value),
                 _ => JsonCell::Text(text),
             }
         })))
@@ -66,7 +68,7 @@ impl Serialize for JsonRow<'_> {
 pub(super) fn json(table: &Table, style: &Style) -> String {
     let columns = &table.columns;
     let rows = table.rows.iter().map(|cells| JsonRow { columns, cells, style }).collect();
-    let json = JsonTable { table: table.name, method: table.accuracy.name(), columns, rows };
+    let json = JsonTable { table: table.name(), method: table.accuracy.name(), columns, rows };
     serde_json::to_string_pretty(&json).expect("every key is a string") + "\n"
 }
 
@@ -83,7 +85,7 @@ pub(super) fn markdown(table: &Table, style: &Style) -> String {
     text
 }
 
-fn escape_markdown(text: &str) -> String {
+pub(crate) fn escape_markdown(text: &str) -> String {
     let chars: Vec<char> = text.chars().collect();
     let in_word = |at: usize| chars.get(at).is_some_and(|c| c.is_alphanumeric());
     let mut escaped = String::new();

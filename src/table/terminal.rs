@@ -67,7 +67,7 @@ pub(super) fn render(table: &Table, style: &Style) -> String {
 }
 
 /// Users' text must not steer the terminal.
-fn printable(text: &str) -> String {
+pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
@@ -86,6 +86,7 @@ impl<'a> View<'a> {
         // Two decimals, or as many more as show three digits of the column's largest number.
         let places = |column: usize| {
             let numbers = table.rows.iter().filter_map(|row| row[column].to_f64());
+            let numbers = numbers.filter(|number| number.is_finite());
             let largest = numbers.fold(0.0, |largest: f64, number| largest.max(number.abs()));
             let enough = |&places: &usize| largest * 10_f64.powi(places as i32) > 100.0;
             if largest == 0.0 { 2 } else { (2..PLACES).find(enough).unwrap_or(PLACES) }

@@ -52,8 +52,7 @@ pub(crate) fn advise(game: &Game, situation: &Situation, run: Run) -> Result<Tab
             .help("name fewer abilities in `--with`, or fewer `--defense` dice")
     };
     let mut rows = rank(&words, &merged, &attack, &hand, run).map_err(too_far)?;
-    let mut table =
-        Table::new("advice", caption(game, situation), &["ability", "move", "mean", "gain"]);
+    let mut table = Table::new(table::Kind::Advice, caption(game, situation));
     table.layout = table::Layout::Ranking;
     table.preface = words.matches(&hand);
     let later = further_attacks(game, &attack, &counts, &mut table.notes, run)?;

@@ -8,8 +8,9 @@ use super::{Bouts, Duel};
 use crate::error::{Result, grouped};
 use crate::exact::Int;
 use crate::options::{Run, Sampling};
-use crate::pool::sampler::{self, Playbook, Player, Policy, Tapes, Use};
+use crate::pool::sampler::{self, Playbook, Player, Policy, Tapes};
 use crate::pool::search::Layout;
+use crate::sampling::Use;
 
 /// The times that an attack is taken to be made in a sample's two duels, when the time for
 /// finding its moves is shared out.

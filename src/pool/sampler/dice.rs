@@ -1,28 +1,18 @@
-//! Seeded dice. The draws are our own, so that no library update can change a sampled table.
+//! Seeded dice, which can be rewound.
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand_chacha::rand_core::Rng;
 
 use crate::pool::model::{Attack, Role};
 use crate::pool::rules::{Hand, Rules, Side};
-
-/// What dice are for. Each use has streams of its own, so none can learn of another's.
-#[derive(Debug, Clone, Copy)]
-pub(crate) enum Use {
-    Attacks,
-    Duels,
-    /// Trial attacks, which settle how to play and are then thrown away.
-    Trials,
-    /// Rolls that a player only imagines.
-    Guesses,
-}
+use crate::sampling::{Key, Use, below};
 
 /// The first roll of both sides, by role.
 pub(crate) type Roll = [Hand; 2];
 
 /// One stream of random words.
 pub(crate) struct Dice {
-    key: [u8; 32],
+    key: Key,
     stream: u64,
     /// Started on first use, as the defender's is often left alone.
     generator: Option<ChaCha8Rng>,
@@ -34,20 +24,12 @@ pub(crate) struct Dice {
 impl Dice {
     /// `about` sets this apart from others with the same use.
     pub fn new(seed: u64, used_for: Use, about: [usize; 2], stream: u64) -> Self {
-        let mut key = [0; 32];
-        let words = [seed, used_for as u64, about[0] as u64, about[1] as u64];
-        key.chunks_mut(8)
-            .zip(words)
-            .for_each(|(bytes, word)| bytes.copy_from_slice(&word.to_le_bytes()));
+        let key = Key::new(seed, used_for, about.map(|number| number as u64));
         Self { key, stream, generator: None, kept: Vec::new(), used: None }
     }
 
     fn word(&mut self) -> u32 {
-        let generator = self.generator.get_or_insert_with(|| {
-            let mut generator = ChaCha8Rng::from_seed(self.key);
-            generator.set_stream(self.stream);
-            generator
-        });
+        let generator = self.generator.get_or_insert_with(|| self.key.stream(self.stream));
         let Some(used) = &mut self.used else { return generator.next_u32() };
         if *used == self.kept.len() {
             self.kept.push(generator.next_u32());
@@ -56,21 +38,10 @@ impl Dice {
         self.kept[*used - 1]
     }
 
-    /// Each number below `bound` with the same chance: the high half of a product, drawn again
-    /// when the low half shows that it is one of the few surplus ones.
-    fn below(&mut self, bound: u32) -> u32 {
-        loop {
-            let product = u64::from(self.word()) * u64::from(bound);
-            if product as u32 >= bound || product as u32 >= bound.wrapping_neg() % bound {
-                return (product >> 32) as u32;
-            }
-        }
-    }
-
     /// The slot that one die of `kind` lands on.
     pub fn slot(&mut self, side: &Side, kind: usize) -> usize {
         let faces = &side.kinds[kind].slot_of;
-        faces[self.below(faces.len() as u32) as usize]
+        faces[below(faces.len() as u32, || self.word()) as usize]
     }
 
     fn hand(&mut self, side: &Side, dice: &[u16]) -> Hand {

@@ -1,10 +1,11 @@
 //! The play of last resort: the one use that does most for the hand as it lies.
 
-use super::dice::{Dice, Use};
+use super::dice::Dice;
 use crate::exact::Int;
 use crate::pool::meter::Spent;
 use crate::pool::rules::{Action, Change, Hand, Side};
 use crate::pool::search::{Move, Position, Search, preference};
+use crate::sampling::Use;
 
 /// The rolls that are imagined to judge a throw of several dice.
 const IMAGINED: u32 = 16;

@@ -8,7 +8,6 @@
 
 mod dice;
 mod guess;
-pub(super) mod margin;
 mod player;
 mod policy;
 
@@ -27,7 +26,8 @@ use super::search::Layout;
 use crate::error::{Problem, Result, grouped, roughly};
 use crate::exact::{Distribution, Int};
 use crate::options::{Run, Sampling};
-pub(super) use dice::{Tapes, Use};
+use crate::sampling::{Use, margin};
+pub(super) use dice::Tapes;
 pub(super) use player::{Playbook, Player};
 pub(super) use policy::Policy;
 

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 use rayon::prelude::*;
 
-use super::dice::{Tapes, Use};
+use super::dice::Tapes;
 use super::player::{Playbook, Player};
 use crate::error::{Problem, Result, dice};
 use crate::exact::Int;
@@ -16,6 +16,7 @@ use crate::pool::model::{Attack, Role};
 use crate::pool::rules::{Action, Rules};
 use crate::pool::search::{self, Layout};
 use crate::pool::solver::{Job, Want};
+use crate::sampling::Use;
 
 /// The steps that a run spends on finding the best moves before it settles for less.
 const BUDGET: f64 = 6e10;

@@ -3,15 +3,15 @@
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::{Sheet, Survey, check_rows, rules_note};
+use super::{Survey, check_rows, finish, rules_note};
 use crate::error::Result;
 use crate::exact::binomial;
 use crate::options::Run;
 use crate::pool::evaluate::Outcome;
 use crate::pool::model::{Game, Role};
-use crate::pool::sampler::margin;
 use crate::pool::solver::Want;
-use crate::table::Layout;
+use crate::sampling::margin;
+use crate::table::{Kind, Layout, Sheet};
 use crate::{Cell, Table};
 
 /// What holding `sets[at]` adds to the baseline's mean or, for the defense, takes off it.
@@ -40,12 +40,8 @@ fn caption(game: &Game, subject: &str) -> String {
 pub(super) fn values(game: &Game, run: Run) -> Result<Table> {
     let sets = singles(game);
     let survey = Survey::new(game, &game.sizes, &sets, Want::Means, run)?;
-    let table = Table::new(
-        "values",
-        caption(game, "each ability"),
-        &["ability", "dice", "defense", "value"],
-    );
-    let mut sheet = Sheet::new(Table { layout: Layout::Grids, ..table }, survey.approximate, run);
+    let table = Table::new(Kind::Values, caption(game, "each ability"));
+    let mut sheet = Sheet::new(Table { layout: Layout::Grids, ..table }, run.sampling);
     for ((at, set), ((dice, defense), round)) in
         sets.iter().enumerate().cartesian_product(&survey.rounds)
     {
@@ -55,7 +51,7 @@ pub(super) fn values(game: &Game, run: Run) -> Result<Table> {
             &[round[1 + at].margin],
         );
     }
-    Ok(sheet.table)
+    Ok(finish(sheet, survey.approximate))
 }
 
 pub(super) fn tiers(game: &Game, run: Run) -> Result<Table> {
@@ -65,7 +61,8 @@ pub(super) fn tiers(game: &Game, run: Run) -> Result<Table> {
     let survey = Survey::new(game, &sizes, &sets, Want::Means, run)?;
 
     let names = game.tiers.iter().map(|tier| tier.name.as_str());
-    let columns = ["ability", "defense"].into_iter().chain(names.clone()).collect_vec();
+    let columns =
+        ["ability", "defense"].into_iter().chain(names.clone()).map(str::to_owned).collect();
     let margins = names.map(|name| format!("{name}_margin")).collect_vec();
     let spans = game
         .tiers
@@ -75,10 +72,11 @@ pub(super) fn tiers(game: &Game, run: Run) -> Result<Table> {
     let preface = vec![format!("Averaged over pool sizes: {spans}.")];
     let table = Table {
         layout: Layout::Grid,
+        columns,
         preface,
-        ..Table::new("tiers", caption(game, "each ability"), &columns)
+        ..Table::new(Kind::Tiers, caption(game, "each ability"))
     };
-    let mut sheet = Sheet::with_margins(table, &margins, survey.approximate, run);
+    let mut sheet = Sheet::with_margins(table, &margins, run.sampling);
 
     let defenses = &game.defense.dice;
     for ((at, set), (column, &defense)) in
@@ -99,7 +97,7 @@ pub(super) fn tiers(game: &Game, run: Run) -> Result<Table> {
             game.tiers.iter().map(|tier| average(&tier.value)).unzip();
         sheet.push([name(game, set), Cell::score(defense)].into_iter().chain(averages), &margins);
     }
-    Ok(sheet.table)
+    Ok(finish(sheet, survey.approximate))
 }
 
 /// Rising sizes as `3–6` or `3, 5`.
@@ -122,17 +120,16 @@ pub(super) fn combos(game: &Game, run: Run) -> Result<Table> {
     let combined = sizes().flat_map(|(size, side)| side.iter().copied().combinations(size));
     let combined = combined.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).collect_vec();
 
-    let columns = ["abilities", "dice", "defense", "value", "synergy"];
     let caption = format!(
         "{}\nSynergy is a set's value less those of its members.",
         caption(game, "each set")
     );
-    let table = Table { layout: Layout::Grids, ..Table::new("combos", caption, &columns) };
+    let table = Table { layout: Layout::Grids, ..Table::new(Kind::Combos, caption) };
     if combined.is_empty() {
         let notes = vec![
             "there are no combos: neither side has two abilities that aren't `base`".to_owned(),
         ];
-        return Ok(Sheet::new(Table { notes, ..table }, false, run).table);
+        return Ok(Sheet::new(Table { notes, ..table }, run.sampling).table);
     }
 
     let sets = [singles(game), combined].concat();
@@ -140,7 +137,7 @@ pub(super) fn combos(game: &Game, run: Run) -> Result<Table> {
     let alone =
         |round: &[Outcome]| (0..priced.len()).map(|at| value(game, &sets, at, round)).collect_vec();
     let alone = survey.rounds.iter().map(|(_, round)| alone(round)).collect_vec();
-    let mut sheet = Sheet::new(table, survey.approximate, run);
+    let mut sheet = Sheet::new(table, run.sampling);
     for (at, set) in sets.iter().enumerate().skip(priced.len()) {
         let members =
             set.iter().map(|ability| priced.partition_point(|other| other < ability)).collect_vec();
@@ -157,16 +154,14 @@ pub(super) fn combos(game: &Game, run: Run) -> Result<Table> {
             sheet.push(cells, &[round[1 + at].margin]);
         }
     }
-    Ok(sheet.table)
+    Ok(finish(sheet, survey.approximate))
 }
 
 pub(super) fn loadouts(game: &Game, run: Run) -> Result<Table> {
     let sets = game.loadouts.iter().map(|loadout| loadout.value.clone()).collect_vec();
     let survey = Survey::new(game, &game.sizes, &sets, Want::Distributions, run)?;
-    let columns =
-        ["loadout", "dice", "defense", "value", "mean", "sd", "min", "median", "max", "p_zero"];
-    let table = Table::new("loadouts", caption(game, "each loadout"), &columns);
-    let mut sheet = Sheet::new(table, survey.approximate, run);
+    let table = Table::new(Kind::Loadouts, caption(game, "each loadout"));
+    let mut sheet = Sheet::new(table, run.sampling);
     for ((at, loadout), ((dice, defense), round)) in
         game.loadouts.iter().enumerate().cartesian_product(&survey.rounds)
     {
@@ -177,5 +172,5 @@ pub(super) fn loadouts(game: &Game, run: Run) -> Result<Table> {
             &[round[1 + at].margin],
         );
     }
-    Ok(sheet.table)
+    Ok(finish(sheet, survey.approximate))
 }

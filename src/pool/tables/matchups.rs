@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 
-use super::{Sheet, check_rows};
+use super::{check_rows, finish};
 use crate::error::Result;
 use crate::options::Run;
 use crate::pool::duel;
 use crate::pool::model::Game;
+use crate::table::{Kind, Sheet};
 use crate::{Cell, Table};
 
 pub(super) fn matchups(game: &Game, run: Run) -> Result<Table> {
@@ -14,8 +15,8 @@ pub(super) fn matchups(game: &Game, run: Run) -> Result<Table> {
     check_rows(pairs.filter(|(a, b)| a.team != b.team).count() as f64, "fighters")?;
     let (duels, approximate) = duel::all(game, run)?;
     let caption = "The chance that the fighter who strikes first wins, and the rounds begun.";
-    let table = Table::new("matchups", caption, &["first", "second", "win", "mean_rounds"]);
-    let mut sheet = Sheet::new(table, approximate, run);
+    let table = Table::new(Kind::Matchups, caption);
+    let mut sheet = Sheet::new(table, run.sampling);
     for duel in duels {
         let margin = sheet.chance_margin(&duel.win);
         let names = duel.fighters.map(|fighter| Cell::text(&game.fighters[fighter].name));
@@ -24,5 +25,5 @@ pub(super) fn matchups(game: &Game, run: Run) -> Result<Table> {
             &[margin],
         );
     }
-    Ok(sheet.table)
+    Ok(finish(sheet, approximate))
 }

@@ -4,7 +4,6 @@ mod abilities;
 mod matchups;
 mod scores;
 
-use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::evaluate::{Outcome, Question, evaluate};
@@ -12,15 +11,14 @@ use super::model::{Attack, Game};
 use super::score::Purpose;
 use super::solver::Want;
 use crate::error::{Problem, Result, counted, grouped};
-use crate::exact::{Distribution, rounding::settle};
 use crate::options::Run;
-use crate::table::Layout;
-use crate::{Accuracy, Cell, Table};
+use crate::table::Sheet;
+use crate::{Accuracy, Table};
 
 /// The most attacks that one table may be made of.
 const MAX_ROWS: usize = 200_000;
 
-struct Kind {
+struct Offer {
     name: &'static str,
     /// What a design lacks to have it, if anything.
     lacks: fn(&Game) -> Option<&'static str>,
@@ -31,12 +29,12 @@ fn lacks_values(game: &Game) -> Option<&'static str> {
     game.priced().is_empty().then_some("an ability that isn't `base`")
 }
 
-const KINDS: [Kind; 8] = [
-    Kind { name: "scores", lacks: |_| None, build: scores::scores },
-    Kind { name: "distribution", lacks: |_| None, build: scores::distribution },
-    Kind { name: "patterns", lacks: |_| None, build: scores::patterns },
-    Kind { name: "values", lacks: lacks_values, build: abilities::values },
-    Kind {
+const OFFERS: [Offer; 8] = [
+    Offer { name: "scores", lacks: |_| None, build: scores::scores },
+    Offer { name: "distribution", lacks: |_| None, build: scores::distribution },
+    Offer { name: "patterns", lacks: |_| None, build: scores::patterns },
+    Offer { name: "values", lacks: lacks_values, build: abilities::values },
+    Offer {
         name: "tiers",
         lacks: |game| {
             lacks_values(game).or(game
@@ -46,13 +44,13 @@ const KINDS: [Kind; 8] = [
         },
         build: abilities::tiers,
     },
-    Kind { name: "combos", lacks: |_| None, build: abilities::combos },
-    Kind {
+    Offer { name: "combos", lacks: |_| None, build: abilities::combos },
+    Offer {
         name: "loadouts",
         lacks: |game| game.loadouts.is_empty().then_some("a `[loadouts]` section"),
         build: abilities::loadouts,
     },
-    Kind {
+    Offer {
         name: "matchups",
         lacks: |game| game.fighters.is_empty().then_some("`[fighters.NAME]` sections"),
         build: matchups::matchups,
@@ -61,10 +59,10 @@ const KINDS: [Kind; 8] = [
 
 pub(crate) fn table_names(game: &Game) -> Vec<&'static str> {
     // Any design can be asked for its combos, but only one with that section lists them.
-    let listed = |kind: &&Kind| {
+    let listed = |kind: &&Offer| {
         (kind.lacks)(game).is_none() && (kind.name != "combos" || game.combos.is_some())
     };
-    KINDS.iter().filter(listed).map(|kind| kind.name).collect()
+    OFFERS.iter().filter(listed).map(|kind| kind.name).collect()
 }
 
 pub(crate) fn main_table(game: &Game) -> &'static str {
@@ -76,8 +74,8 @@ pub(crate) fn main_table(game: &Game) -> &'static str {
 }
 
 pub(crate) fn table(game: &Game, name: &str, run: Run) -> Result<Table> {
-    let Some(kind) = KINDS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)) else {
-        let known = KINDS.iter().filter(|kind| (kind.lacks)(game).is_none()).map(|kind| kind.name);
+    let Some(kind) = OFFERS.iter().find(|kind| kind.name.eq_ignore_ascii_case(name)) else {
+        let known = OFFERS.iter().filter(|kind| (kind.lacks)(game).is_none()).map(|kind| kind.name);
         return Err(Problem::new(format!("unknown table `{name}`")).suggest(name, known));
     };
     match (kind.lacks)(game) {
@@ -147,72 +145,20 @@ impl Survey {
     }
 }
 
-/// A table being filled. A sampled one gets its margins, and its numbers are never fractions.
-struct Sheet<'a> {
-    table: Table,
-    run: Run<'a>,
-}
-
-impl<'a> Sheet<'a> {
-    fn new(table: Table, approximate: bool, run: Run<'a>) -> Self {
-        Self::with_margins(table, &["margin".to_owned()], approximate, run)
+/// Marks a sampled table whose play fell short of the best.
+fn finish(sheet: Sheet, approximate: bool) -> Table {
+    let mut table = sheet.table;
+    if approximate {
+        table.accuracy = Accuracy::SampledApproximate;
+        table.notes.push(
+            "the method is sampled-approximate: best play would take too long, so some \
+             choices looked less far ahead. The margins hold for the play that was used, which \
+             may fall well short of the best. Fewer sizes, abilities or `--samples`, or more \
+             `--max-memory`, leave more room for each choice."
+                .to_owned(),
+        );
     }
-
-    fn with_margins(mut table: Table, margins: &[String], approximate: bool, run: Run<'a>) -> Self {
-        if run.sampling.is_some() {
-            table.accuracy =
-                if approximate { Accuracy::SampledApproximate } else { Accuracy::Sampled };
-            table.sampling = run.sampling;
-            table.columns.extend_from_slice(margins);
-            table.margins = margins.len();
-            let measured = ["value", "mean", "probability", "chance", "win"];
-            let measured =
-                measured.into_iter().find(|name| table.columns.iter().any(|column| column == name));
-            table.caption += &match measured.filter(|_| table.layout == Layout::Rows) {
-                Some(name) => format!("\n`margin` is the 95% margin of `{name}`."),
-                None => "\n± gives each value's 95% margin.".to_owned(),
-            };
-        }
-        if approximate {
-            table.notes.push(
-                "the method is sampled-approximate: best play would take too long, so some \
-                 choices looked less far ahead. The margins hold for the play that was used, which \
-                 may fall well short of the best. Fewer sizes, abilities or `--samples`, or more \
-                 `--max-memory`, leave more room for each choice."
-                    .to_owned(),
-            );
-        }
-        Self { table, run }
-    }
-
-    fn number(&self, value: RBig) -> Cell {
-        if self.run.sampling.is_some() { Cell::estimate(value) } else { Cell::exact(value) }
-    }
-
-    /// `mean,sd,min,median,max,p_zero`
-    fn summary(&self, scores: &Distribution) -> [Cell; 6] {
-        [
-            self.number(scores.mean()),
-            Cell::root(scores.variance()),
-            Cell::score(scores.min()),
-            Cell::score(scores.median()),
-            Cell::score(scores.max()),
-            self.number(scores.chance_of_zero()),
-        ]
-    }
-
-    /// The margin of a chance that was counted in this run.
-    fn chance_margin(&self, chance: &RBig) -> f64 {
-        let margin = |samples| super::sampler::margin::of_chance(chance.to_f64().value(), samples);
-        self.run.sampling.map_or(0.0, |sampling| margin(sampling.samples))
-    }
-
-    fn push(&mut self, cells: impl IntoIterator<Item = Cell>, margins: &[f64]) {
-        let margins = margins[..self.table.margins]
-            .iter()
-            .map(|&margin| Cell::estimate(settle(margin.min(f64::MAX)).unwrap_or_default()));
-        self.table.rows.push(cells.into_iter().chain(margins).collect());
-    }
+    table
 }
 
 /// Lines for a caption, on whatever else a reader must know to make sense of the scores.

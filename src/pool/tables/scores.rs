@@ -4,35 +4,33 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::{Sheet, Survey, check_rows, rules_note};
+use super::{Survey, check_rows, finish, rules_note};
 use crate::error::Result;
 use crate::options::Run;
 use crate::pool::evaluate::{Question, evaluate};
 use crate::pool::model::{Attack, Count, Game, Held, Menu, Pattern};
 use crate::pool::score::Purpose;
 use crate::pool::solver::Want;
+use crate::table::{Kind, Sheet};
 use crate::{Cell, Table};
 
 pub(super) fn scores(game: &Game, run: Run) -> Result<Table> {
     let survey = Survey::new(game, &game.sizes, &[], Want::Distributions, run)?;
     let caption = format!("What an attack scores with base abilities only.{}", rules_note(game));
-    let columns = ["dice", "defense", "mean", "sd", "min", "median", "max", "p_zero"];
-    let mut sheet = Sheet::new(Table::new("scores", caption, &columns), survey.approximate, run);
+    let mut sheet = Sheet::new(Table::new(Kind::Scores, caption), run.sampling);
     for ((dice, defense), round) in survey.rounds {
         let cells = [Cell::score(dice), Cell::score(defense)]
             .into_iter()
             .chain(sheet.summary(round[0].scores()));
         sheet.push(cells, &[round[0].margin]);
     }
-    Ok(sheet.table)
+    Ok(finish(sheet, survey.approximate))
 }
 
 pub(super) fn distribution(game: &Game, run: Run) -> Result<Table> {
     let survey = Survey::new(game, &game.sizes, &[], Want::Distributions, run)?;
     let caption = format!("The chance of each score with base abilities only.{}", rules_note(game));
-    let columns = ["dice", "defense", "score", "probability", "at_least"];
-    let mut sheet =
-        Sheet::new(Table::new("distribution", caption, &columns), survey.approximate, run);
+    let mut sheet = Sheet::new(Table::new(Kind::ScoreDistribution, caption), run.sampling);
     for ((dice, defense), round) in survey.rounds {
         for [score, chance, at_least] in round[0].scores().rows() {
             let margin = sheet.chance_margin(&chance);
@@ -46,7 +44,7 @@ pub(super) fn distribution(game: &Game, run: Run) -> Result<Table> {
             sheet.push(cells, &[margin]);
         }
     }
-    Ok(sheet.table)
+    Ok(finish(sheet, survey.approximate))
 }
 
 pub(super) fn patterns(game: &Game, run: Run) -> Result<Table> {
@@ -60,9 +58,8 @@ pub(super) fn patterns(game: &Game, run: Run) -> Result<Table> {
     let questions: Vec<Question> = game.menu.patterns.iter().map(alone).try_collect()?;
     let (outcomes, approximate) = evaluate(game, &questions, Want::Distributions, run)?;
 
-    let columns = ["pattern", "dice", "chance", "mean_count", "mean_points"];
-    let table = Table::new("patterns", "Each pattern alone, on the first roll.", &columns);
-    let mut sheet = Sheet::new(table, approximate, run);
+    let table = Table::new(Kind::Patterns, "Each pattern alone, on the first roll.");
+    let mut sheet = Sheet::new(table, run.sampling);
     for (pattern, question, outcomes) in
         itertools::izip!(game.menu.patterns.iter(), &questions, outcomes)
     {
@@ -80,5 +77,5 @@ pub(super) fn patterns(game: &Game, run: Run) -> Result<Table> {
             );
         }
     }
-    Ok(sheet.table)
+    Ok(finish(sheet, approximate))
 }

@@ -1,4 +1,4 @@
-//! The texts that a design came from, kept so that messages can quote them.
+//! The texts that were read, kept so that messages can quote them.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -6,7 +6,7 @@ use crate::Error;
 use crate::error::Problem;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Sources {
+pub(crate) struct Sources {
     named: Vec<(String, String)>,
 }
 
@@ -18,7 +18,7 @@ impl Sources {
     }
 
     pub fn error(&self, problem: &Problem) -> Error {
-        Error { text: self.render(Level::ERROR, problem) }
+        Error { text: self.render(Level::ERROR, problem), problem: Box::new(problem.clone()) }
     }
 
     pub fn warnings(&self, problems: &[Problem]) -> Vec<String> {

@@ -6,7 +6,7 @@ use crate::Design;
 use crate::error::{Problem, Result};
 
 /// Decodes `bytes`, with every line ending in `\n`.
-pub(super) fn decode(name: &str, bytes: &[u8]) -> Result<String> {
+pub(crate) fn decode(name: &str, bytes: &[u8]) -> Result<String> {
     if bytes.len() > Design::MAX_BYTES {
         return Err(Problem::new(format!("`{name}` is too large: a design file has up to 1 MiB")));
     }

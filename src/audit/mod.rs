@@ -1,0 +1,1 @@
+//! Testing recorded numbers against the dice that should have made them.

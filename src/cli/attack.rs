@@ -1,0 +1,10 @@
+//! `dicewright attack`
+
+use super::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<Outcome, Failure> {
+    Err(Failure::new("`attack` isn't built yet"))
+}

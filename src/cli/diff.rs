@@ -1,0 +1,10 @@
+//! `dicewright diff`
+
+use super::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<Outcome, Failure> {
+    Err(Failure::new("`diff` isn't built yet"))
+}

@@ -1,0 +1,10 @@
+//! `dicewright tune`
+
+use super::{Failure, Outcome};
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_args: &Args) -> Result<Outcome, Failure> {
+    Err(Failure::new("`tune` isn't built yet"))
+}

@@ -1,0 +1,65 @@
+//! Filling a table, whether its numbers are exact or sampled.
+
+use dashu_ratio::RBig;
+
+use super::{Accuracy, Cell, Layout, Table};
+use crate::exact::{Distribution, rounding::settle};
+use crate::options::Sampling;
+use crate::sampling::margin;
+
+/// A table being filled. A sampled one gets its margins, and its numbers are never fractions.
+pub(crate) struct Sheet {
+    pub table: Table,
+}
+
+impl Sheet {
+    pub fn new(table: Table, sampling: Option<Sampling>) -> Self {
+        Self::with_margins(table, &["margin".to_owned()], sampling)
+    }
+
+    pub fn with_margins(mut table: Table, margins: &[String], sampling: Option<Sampling>) -> Self {
+        if sampling.is_some() {
+            table.accuracy = Accuracy::Sampled;
+            table.sampling = sampling;
+            table.columns.extend_from_slice(margins);
+            table.margins = margins.len();
+            let measured = ["value", "mean", "probability", "chance", "win", "success", "direct"];
+            let measured =
+                measured.into_iter().find(|name| table.columns.iter().any(|column| column == name));
+            table.caption += &match measured.filter(|_| table.layout == Layout::Rows) {
+                Some(name) => format!("\n`margin` is the 95% margin of `{name}`."),
+                None => "\n± gives each value's 95% margin.".to_owned(),
+            };
+        }
+        Self { table }
+    }
+
+    pub fn number(&self, value: RBig) -> Cell {
+        if self.table.sampling.is_some() { Cell::estimate(value) } else { Cell::exact(value) }
+    }
+
+    /// `mean,sd,min,median,max,p_zero`
+    pub fn summary(&self, scores: &Distribution) -> [Cell; 6] {
+        [
+            self.number(scores.mean()),
+            Cell::root(scores.variance()),
+            Cell::score(scores.min()),
+            Cell::score(scores.median()),
+            Cell::score(scores.max()),
+            self.number(scores.chance_of_zero()),
+        ]
+    }
+
+    /// The margin of a chance that was counted in this run.
+    pub fn chance_margin(&self, chance: &RBig) -> f64 {
+        let margin = |samples| margin::of_chance(chance.to_f64().value(), samples);
+        self.table.sampling.map_or(0.0, |sampling| margin(sampling.samples))
+    }
+
+    pub fn push(&mut self, cells: impl IntoIterator<Item = Cell>, margins: &[f64]) {
+        let margins = margins[..self.table.margins]
+            .iter()
+            .map(|&margin| Cell::estimate(settle(margin.min(f64::MAX)).unwrap_or_default()));
+        self.table.rows.push(cells.into_iter().chain(margins).collect());
+    }
+}

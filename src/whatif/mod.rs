@@ -1,0 +1,1 @@
+//! What-ifs: sweeps over a key, goals, and tuning.
