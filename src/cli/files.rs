@@ -1,28 +1,153 @@
-//! Replacing files so that each is either as it was or wholly new.
+//! Reading files up to a limit, and replacing them so that each is either as it was or wholly new.
 
-use std::io::Write;
-use std::path::Path;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+
+use tempfile::NamedTempFile;
 
 use super::Failure;
+
+const DRAFT_PREFIX: &str = ".dicewright-";
+const DRAFT_SUFFIX: &str = ".draft";
+
+/// The drafts on disk. Ctrl-C waits for this lock, removes them and ends the process.
+static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    static WATCH: Once = Once::new();
+    let lock = || DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
+    WATCH.call_once(|| {
+        // This fails if our caller ignores or handles Ctrl-C, and then it doesn't end us either.
+        let _ = ctrlc::try_set_handler(move || {
+            let drafts = lock();
+            drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));
+            std::process::exit(130);
+        });
+    });
+    lock()
+}
+
+/// Says that `verb` couldn't be done to `path`.
+pub fn failed(verb: &str, path: &Path, cause: impl std::fmt::Display) -> Failure {
+    Failure::new(format_args!("can't {verb} `{}`: {cause}", path.display()))
+}
+
+/// Reads a file, but no more than one byte over `limit`, which is enough to be refused for it.
+pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    let (file, most) = (File::open(path)?, limit as u64 + 1);
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(most) as usize);
+    file.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
 
 /// Replaces the file at `path` with what `write` writes, or leaves it as it was.
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let failed = |cause| Failure::new(format_args!("can't write `{}`: {cause}", path.display()));
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    let mut draft =
-        tempfile::NamedTempFile::new_in(folder.unwrap_or(Path::new("."))).map_err(failed)?;
-    write(draft.as_file_mut())?;
-    draft.persist(path).map(drop).map_err(|error| failed(error.error))
+    // A device or a pipe has no contents to keep, and must not give way to a plain file.
+    if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+        let stream = OpenOptions::new().write(true).open(path);
+        return write(&mut stream.map_err(|cause| failed("write", path, cause))?);
+    }
+    commit(vec![Draft::write(path, write)?], &[])
 }
 
 /// As [`replace`], for contents that are at hand.
 pub fn save(path: &Path, contents: &[u8]) -> Result<(), Failure> {
-    replace(path, |file| {
-        file.write_all(contents).map_err(|cause| {
-            Failure::new(format_args!("can't write `{}`: {cause}", path.display()))
+    replace(path, |file| file.write_all(contents).map_err(|cause| failed("write", path, cause)))
+}
+
+/// A file's next contents, safely on disk beside it. Dropping a draft removes it.
+pub struct Draft {
+    file: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Draft {
+    pub fn of(path: &Path, contents: &[u8]) -> Result<Self, Failure> {
+        Self::write(path, |file| {
+            file.write_all(contents).map_err(|cause| failed("write", path, cause))
         })
-    })
+    }
+
+    fn write(
+        path: &Path,
+        write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
+    ) -> Result<Self, Failure> {
+        let mut draft = Self::begin(path).map_err(|cause| failed("write", path, cause))?;
+        write(draft.file.as_file_mut())?;
+        // Some file systems tell of a full disk only now.
+        draft.file.as_file().sync_all().map_err(|cause| failed("write", path, cause))?;
+        Ok(draft)
+    }
+
+    fn begin(path: &Path) -> io::Result<Self> {
+        let target = follow_links(path)?;
+        // A rename would go through a read-only file, so ask first whether it may be written.
+        let permissions = match OpenOptions::new().write(true).open(&target) {
+            Ok(old) => Some(old.metadata()?.permissions()),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => None,
+            Err(cause) => return Err(cause),
+        };
+        let mut drafts = drafts();
+        // Made as any new file is, where `tempfile` would keep it from other users.
+        let file = tempfile::Builder::new()
+            .prefix(DRAFT_PREFIX)
+            .suffix(DRAFT_SUFFIX)
+            .make_in(folder_of(&target), |draft| File::create_new(draft))?;
+        drafts.retain(|draft| draft.exists());
+        drafts.push(file.path().to_owned());
+        // Not every file system has locks or permissions, and the contents matter more.
+        let _ = file.as_file().try_lock();
+        let _ = permissions.map(|permissions| file.as_file().set_permissions(permissions));
+        Ok(Self { file, target })
+    }
+}
+
+/// Removes the files in `gone` and puts `ready` in place, in order. Ctrl-C waits for all of it.
+pub fn commit(ready: Vec<Draft>, gone: &[PathBuf]) -> Result<(), Failure> {
+    let _uninterrupted = drafts();
+    for path in gone {
+        fs::remove_file(path).map_err(|cause| failed("remove", path, cause))?;
+    }
+    for Draft { file, target } in ready {
+        file.persist(&target).map_err(|refusal| failed("write", &target, refusal.error))?;
+    }
+    Ok(())
+}
+
+/// Removes the drafts that a killed run left in `folder`. A live run holds a lock on its own.
+pub fn sweep(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with(DRAFT_PREFIX)
+            && name.ends_with(DRAFT_SUFFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_file())
+            && File::open(entry.path()).is_ok_and(|draft| draft.try_lock().is_ok())
+        {
+            // One that stays does no harm.
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+/// The folder that holds `path`.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const LONGEST_CHAIN: usize = 40;
+    let mut path = path.to_owned();
+    for _ in 0..LONGEST_CHAIN {
+        match fs::read_link(&path) {
+            Ok(next) => path = folder_of(&path).join(next),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other("its symbolic links go round in a circle"))
 }
