@@ -6,6 +6,7 @@
 mod advice;
 mod duel;
 mod evaluate;
+mod kit;
 mod meter;
 mod model;
 mod read;
@@ -17,6 +18,7 @@ mod solver;
 mod tables;
 
 pub(crate) use advice::advise;
+pub(crate) use kit::Kit;
 pub(crate) use model::Game;
 pub(crate) use read::{KEYS, read};
 pub(crate) use tables::{main_table, table, table_names};
