@@ -32,6 +32,8 @@ pub(crate) enum Kind {
     Goals,
     /// Its only keys are the varied ones.
     Tuning,
+    /// The cells in which two tables differ.
+    Changes,
 }
 
 /// A table's name, its key columns, and the other columns that it always has.
@@ -42,7 +44,7 @@ pub(crate) struct Shape {
 }
 
 impl Kind {
-    pub const ALL: [Self; 25] = [
+    pub const ALL: [Self; 26] = [
         Self::Scores,
         Self::ScoreDistribution,
         Self::Patterns,
@@ -68,6 +70,7 @@ impl Kind {
         Self::Audit,
         Self::Goals,
         Self::Tuning,
+        Self::Changes,
     ];
 
     pub fn name(self) -> &'static str {
@@ -126,6 +129,9 @@ impl Kind {
             }
             Self::Audit => shape("audit", &["group", "column"], AUDIT),
             Self::Goals => shape("goals", &["goal"], &["lowest", "highest", "from", "to", "met"]),
+            Self::Changes => {
+                shape("changes", &["file", "key", "column"], &["old", "new", "change"])
+            }
             Self::Tuning => shape("tuning", &[], &["goals_missed", "distance"]),
         }
     }
