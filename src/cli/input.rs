@@ -4,7 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use crate::Design;
+use crate::design::Draft;
+use crate::whatif::vary::Combinations;
+use crate::{Design, Table};
 
 use super::{Failure, output};
 
@@ -12,27 +14,52 @@ use super::{Failure, output};
 #[group(id = "input")]
 pub struct Args {
     /// The design: a TOML file
-    design: PathBuf,
+    pub design: PathBuf,
 
     /// Override or add a key for this run: patterns.run.points=3. Repeatable
     #[arg(long, value_name = "PATH=VALUE")]
-    set: Vec<String>,
+    pub set: Vec<String>,
 }
 
 impl Args {
     /// Reads the design, and shows its warnings.
     pub fn read(&self) -> Result<Design, Failure> {
-        let name = self.design.display().to_string();
+        self.parse(&self.bytes()?, &[])
+    }
+
+    pub fn name(&self) -> String {
+        self.design.display().to_string()
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>, Failure> {
         let mut bytes = Vec::new();
         // One byte over the limit is enough to be refused for it.
         let read = File::open(&self.design)
             .and_then(|file| file.take(Design::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
         read.map_err(|cause| {
-            Failure::new(format_args!("can't read the design `{name}`: {cause}"))
+            Failure::new(format_args!("can't read the design `{}`: {cause}", self.name()))
         })?;
+        Ok(bytes)
+    }
+
+    /// The design, with its warnings shown. With `vary` it is the first combination, and the
+    /// warnings are left to the sweep, which knows what combinations they hold for.
+    pub fn parse(&self, bytes: &[u8], vary: &[String]) -> Result<Design, Failure> {
         let overrides: Vec<&str> = self.set.iter().map(String::as_str).collect();
-        let design = Design::parse(&name, &bytes, &overrides)?;
-        design.warnings().iter().for_each(|warning| output::tell(warning));
+        let draft = Draft::parse(&self.name(), bytes)?.set(&overrides)?;
+        if vary.is_empty() {
+            let design = draft.check()?;
+            design.warnings().iter().for_each(|warning| output::tell(warning));
+            return Ok(design);
+        }
+        let mut design = Combinations::new(draft, vary)?.first()?;
+        design.problems.clear();
         Ok(design)
     }
+}
+
+/// Shows the warnings that a sweep left among its table's notes, and takes them out.
+pub fn tell_warnings(table: &mut Table) {
+    let warnings = table.notes.extract_if(.., |note| note.starts_with("warning:"));
+    warnings.for_each(|warning| output::tell(&warning));
 }

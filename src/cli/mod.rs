@@ -16,7 +16,7 @@ mod run;
 mod schema;
 mod serve;
 mod tune;
-mod work;
+pub(crate) mod work;
 
 use std::ffi::OsString;
 

@@ -1,5 +1,8 @@
 //! `dicewright run`
 
+use crate::Options;
+use crate::whatif::goals;
+
 use super::{Failure, Outcome, input, method, output, work};
 
 #[derive(clap::Args)]
@@ -7,10 +10,14 @@ pub struct Args {
     #[command(flatten)]
     input: input::Args,
 
-    /// scores, distribution, patterns, values, tiers, combos, loadouts or matchups [default: the
-    /// design's main table]
+    /// The table to print, such as scores, distribution or goals [default: the design's main table]
     #[arg(long, value_name = "NAME")]
     table: Option<String>,
+
+    /// Run each of some values of a key: patterns.run.points=2,3,5 or pool.sizes=3..6. Several
+    /// give every combination
+    #[arg(long, value_name = "PATH=VALUES")]
+    vary: Vec<String>,
 
     #[command(flatten)]
     method: method::Args,
@@ -23,10 +30,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome, Failure> {
-    let design = args.input.read()?;
+    let design = args.input.parse(&args.input.bytes()?, &args.vary)?;
     let name = args.table.as_deref().unwrap_or(design.main_table());
-    let table = args.work.perform(|options| design.table(name, &args.method.apply(options)))?;
-    args.method.remark(&table);
+    let mut table = args.work.perform(|options| {
+        design.table(name, &Options { vary: args.vary.clone(), ..args.method.apply(options) })
+    })?;
+    input::tell_warnings(&mut table);
+    if table.margins == 0 {
+        args.method.remark(&table);
+    }
     args.output.print(&table)?;
-    Ok(Outcome::Done)
+    Ok(if goals::missed(&table).is_empty() { Outcome::Done } else { Outcome::Finding })
 }

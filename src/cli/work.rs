@@ -10,9 +10,10 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Failure;
 
-#[derive(clap::Args)]
-#[group(id = "work")]
-pub struct Args {
+/// What a run may take of the machine.
+#[derive(Clone, clap::Args)]
+#[group(id = "limits")]
+pub struct Limits {
     /// How many threads to use [default: all cores]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -21,6 +22,30 @@ pub struct Args {
     /// Refuse exact work that needs more memory than this: 500M, 8G [default: 2G]
     #[arg(long, value_name = "SIZE", allow_negative_numbers = true, value_parser = parse_size)]
     max_memory: Option<u64>,
+}
+
+impl Limits {
+    pub fn options(&self) -> Options {
+        let default = Options::default();
+        Options { max_memory: self.max_memory.unwrap_or(default.max_memory), ..default }
+    }
+
+    pub fn pool(&self) -> Result<rayon::ThreadPool, Failure> {
+        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
+        // Far more threads than cores only get in each other's way.
+        let threads =
+            self.threads.map_or_else(cores, |threads| (threads as usize).min(16.max(cores())));
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+        pool.map_err(|cause| Failure::new(format_args!("can't start {threads} threads: {cause}")))
+    }
+}
+
+#[derive(clap::Args)]
+#[group(id = "work")]
+pub struct Args {
+    #[command(flatten)]
+    limits: Limits,
 
     /// Show no progress bar
     #[arg(long, short)]
@@ -35,18 +60,7 @@ impl Args {
     where
         Failure: From<E>,
     {
-        let mut options = Options::default();
-        options.max_memory = self.max_memory.unwrap_or(options.max_memory);
-        let cores = || std::thread::available_parallelism().map_or(1, NonZero::get);
-        // Far more threads than cores only get in each other's way.
-        let threads =
-            self.threads.map_or_else(cores, |threads| (threads as usize).min(16.max(cores())));
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
-        let pool = pool.map_err(|cause| {
-            Failure::new(format_args!("can't start {threads} threads: {cause}"))
-        })?;
-
+        let (options, pool) = (self.limits.options(), self.limits.pool()?);
         let (running, finished) = channel::<()>();
         let progress = options.progress.clone();
         std::thread::scope(|scope| {

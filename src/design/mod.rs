@@ -1,31 +1,45 @@
 //! Reading a design: bytes, to a tree with places, to a checked model.
 
+mod draft;
+pub(crate) mod edit;
 pub(crate) mod fields;
 pub(crate) mod model;
-mod overrides;
+pub(crate) mod overrides;
+pub(crate) mod samples;
+mod slips;
 pub(crate) mod tree;
 
-use crate::error::{Problem, Result, grouped};
-use crate::input::text;
+use std::sync::{Arc, OnceLock};
+
+use crate::error::{Problem, Result, grouped, nearest};
 use crate::options::{Run, SAMPLES, Sampling};
 use crate::sources::Sources;
+use crate::table::Kind;
+use crate::whatif::goal::Goal;
+use crate::whatif::{goals, sweep};
 use crate::{Error, Method, Options, Situation, Table, pool};
-use fields::Fields;
+pub(crate) use draft::Draft;
 use model::Model;
+use tree::Node;
 
-const COMMON_KEYS: [&str; 6] = ["format", "model", "title", "method", "samples", "seed"];
+const COMMON_KEYS: [&str; 7] = ["format", "model", "title", "method", "samples", "seed", "goals"];
+
+const DEFAULT_SAMPLING: Sampling = Sampling { samples: 100_000, seed: 1 };
 
 /// A game's rules, read and checked.
 #[derive(Debug, Clone)]
 pub struct Design {
-    sources: Sources,
+    pub(crate) sources: Arc<Sources>,
+    /// What overrides change. A design that was made from a command line has none.
+    tree: Option<Arc<Node>>,
     title: Option<String>,
     method: Method,
     sampling: Sampling,
     model: Model,
+    pub(crate) goals: Vec<Goal>,
     /// The warnings in their parts, for an editor that marks the places itself.
     pub(crate) problems: Vec<Problem>,
-    warnings: Vec<String>,
+    warnings: OnceLock<Vec<String>>,
 }
 
 impl Design {
@@ -37,46 +51,67 @@ impl Design {
     /// `name` stands for the file in messages. Each of `overrides` is a `PATH=VALUE`, such as
     /// `patterns.run.points=3`, that replaces or adds a key.
     pub fn parse(name: &str, contents: &[u8], overrides: &[&str]) -> Result<Self, Error> {
-        let mut sources = Sources::default();
-        Self::read(name, contents, overrides, &mut sources)
-            .map_err(|problem| sources.error(&problem))
+        Draft::parse(name, contents)?.set(overrides)?.check()
     }
 
-    fn read(name: &str, bytes: &[u8], overrides: &[&str], sources: &mut Sources) -> Result<Self> {
-        let text = text::decode(name, bytes)?;
-        let mut root = tree::parse_document(sources.add(name, &text), &text)?;
-        for setting in overrides {
-            overrides::apply(&mut root, sources.add("--set", setting), setting)?;
-        }
-        let top = Fields::unchecked(&root, "the design")?;
-        check_format(&top)?;
-        let mut warnings = Vec::new();
-        let model = Model::read(&top, &mut warnings)?;
+    /// One of the designs that come with dicewright, by its file's name without `.toml`:
+    /// `cribbage`, for one. The error for any other name says which there are.
+    pub fn sample(name: &str) -> Result<Self, Error> {
+        let (name, text) = samples::find(name)?;
+        Self::parse(&format!("{name}.toml"), text.as_bytes(), &[])
+    }
 
-        let methods =
-            [("exact", Method::Exact), ("exhaustive", Method::Exact), ("sampled", Method::Sampled)];
-        Ok(Self {
-            title: top.read("title", |node| node.text().map(str::to_owned))?,
-            method: top.keyword("method", &methods)?.unwrap_or(Method::Exact),
-            sampling: Sampling {
-                samples: top.read("samples", |node| node.within(SAMPLES))?.unwrap_or(100_000),
-                seed: top.read("seed", |node| node.within(0..=u64::MAX))?.unwrap_or(1),
-            },
+    /// A design like this one, but for `overrides`, which are as in [`Self::parse`].
+    ///
+    /// ```
+    /// # use dicewright::Design;
+    /// let richer = Design::sample("cribbage")?.set(&["patterns.run.points=3"])?;
+    /// # Ok::<(), dicewright::Error>(())
+    /// ```
+    pub fn set(&self, overrides: &[&str]) -> Result<Self, Error> {
+        self.draft()?.set(overrides)?.check()
+    }
+
+    /// A design with no file behind it, and so with default settings and no goals.
+    pub(crate) fn from_model(model: Model, sources: Sources) -> Self {
+        Self {
+            sources: Arc::new(sources),
+            tree: None,
+            title: None,
+            method: Method::Exact,
+            sampling: DEFAULT_SAMPLING,
             model,
-            warnings: sources.warnings(&warnings),
-            problems: warnings,
-            sources: sources.clone(),
-        })
+            goals: Vec::new(),
+            problems: Vec::new(),
+            warnings: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn draft(&self) -> Result<Draft> {
+        let tree = self.tree.clone().ok_or_else(|| {
+            Problem::new("only a design that was read from TOML has keys to set or vary")
+        })?;
+        Ok(Draft { sources: self.sources.clone(), tree })
+    }
+
+    pub(crate) fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The design's `title`, if it has one.
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
     }
 
     /// Messages about rules that have no effect, such as a pattern that can never match.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        self.warnings.get_or_init(|| self.sources.warnings(&self.problems))
     }
 
     /// The names of the tables that this design has.
     pub fn tables(&self) -> Vec<&str> {
-        self.model.tables()
+        let goals = (!self.goals.is_empty()).then_some(Kind::Goals.name());
+        self.model.tables().into_iter().chain(goals).collect()
     }
 
     /// The name of the table to show when none is asked for.
@@ -84,9 +119,26 @@ impl Design {
         self.model.main_table()
     }
 
-    /// Works out one table.
+    /// Works out one table, for each combination of [`Options::vary`] if that has any.
     pub fn table(&self, name: &str, options: &Options) -> Result<Table, Error> {
-        self.present(self.settle(options).and_then(|run| self.model.table(name, run)))
+        if options.vary.is_empty() {
+            self.present(self.settle(options).and_then(|run| self.solve(name, run)))
+        } else {
+            sweep::table(self, name, options)
+        }
+    }
+
+    /// One table of this very design.
+    pub(crate) fn solve(&self, name: &str, run: Run) -> Result<Table> {
+        let goals = Kind::Goals.name();
+        let table = if name.eq_ignore_ascii_case(goals) {
+            goals::judge(self, &[], run)?.table
+        } else if !self.goals.is_empty() && nearest(name, [goals]).is_some() {
+            return Err(Problem::new(format!("unknown table `{name}`")).suggest(name, [goals]));
+        } else {
+            self.model.table(name, run)?
+        };
+        Ok(Table { title: self.title.clone(), ..table })
     }
 
     /// Ranks the moves open to one hand, best first. Advice is always exact.
@@ -97,7 +149,7 @@ impl Design {
         )
     }
 
-    fn settle<'a>(&self, options: &'a Options) -> Result<Run<'a>> {
+    pub(crate) fn settle<'a>(&self, options: &'a Options) -> Result<Run<'a>> {
         let sampling = Sampling {
             samples: options.samples.unwrap_or(self.sampling.samples),
             seed: options.seed.unwrap_or(self.sampling.seed),
@@ -120,15 +172,4 @@ impl Design {
         table.title.clone_from(&self.title);
         Ok(table)
     }
-}
-
-/// This key says what the others mean, so it is checked first.
-fn check_format(top: &Fields) -> Result<()> {
-    let format = top.require("format", "1")?;
-    if format.integer()? != 1 {
-        return Err(format
-            .problem("this version of dicewright reads only `format = 1`")
-            .help("write `format = 1`, or upgrade if a later version wrote this design"));
-    }
-    Ok(())
 }

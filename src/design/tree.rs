@@ -29,7 +29,25 @@ pub(crate) enum Value {
     Table(Vec<Node>),
 }
 
-pub(super) fn parse_document(source: usize, text: &str) -> Result<Node> {
+impl Node {
+    /// The entries of a table or the items of a list.
+    pub(super) fn children(&self) -> &[Node] {
+        match &self.value {
+            Value::Table(nodes) | Value::List(nodes) => nodes,
+            _ => &[],
+        }
+    }
+
+    /// What one key of a path leads to.
+    pub fn child(&self, key: &str) -> Option<&Node> {
+        match &self.value {
+            Value::List(items) => items.get(super::overrides::position(key)?),
+            _ => self.children().iter().find(|entry| entry.key == key),
+        }
+    }
+}
+
+pub(crate) fn parse_document(source: usize, text: &str) -> Result<Node> {
     let table = DeTable::parse(text).map_err(|error| syntax_problem(&error, source, text))?;
     let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
     Ok(convert(&root, "", &Place { source, span: 0..0 }, 0))

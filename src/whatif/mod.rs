@@ -1,1 +1,8 @@
 //! What-ifs: sweeps over a key, goals, and tuning.
+
+pub(crate) mod goal;
+pub(crate) mod goals;
+mod merge;
+pub(crate) mod sweep;
+pub(crate) mod tune;
+pub(crate) mod vary;

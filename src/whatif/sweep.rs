@@ -1,0 +1,176 @@
+//! Working through every combination, in parallel and within one run's limits.
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use itertools::Itertools;
+use rayon::prelude::*;
+
+use super::merge;
+use super::vary::Combinations;
+use crate::error::{Problem, Result, grouped, roughly};
+use crate::options::Run;
+use crate::{Design, Error, Options, Table};
+
+/// The steps and the rows of a whole sweep. Each combination gets an equal share, so one that
+/// asks for too much is known at once, whatever the others take.
+const MAX_STEPS: u64 = 1_000_000_000_000;
+const MAX_ROWS: usize = 2_000_000;
+
+/// What reading a design again takes, for each of its values.
+const READING_STEPS: f64 = 500.0;
+
+/// So many combinations are read before any is solved, so that a slip doesn't wait for the work.
+const READ_AHEAD: usize = 200;
+
+/// One table for every combination of `options.vary`.
+pub(crate) fn table(design: &Design, name: &str, options: &Options) -> Result<Table, Error> {
+    let combinations = Combinations::new(design.draft()?, &options.vary)?;
+    let share = MAX_ROWS / combinations.count;
+    let (tables, warnings) = sweep(design, &combinations, options, |design, run| {
+        let table = design.solve(name, run)?;
+        if table.rows.len() > share && combinations.count > 1 {
+            let (rows, all) = (grouped(table.rows.len()), grouped(combinations.count));
+            let most = grouped(MAX_ROWS);
+            let message =
+                format!("{all} tables of {rows} rows are too many: a sweep has up to {most} rows");
+            return Err(Problem::new(message).help("try fewer values, or a shorter table"));
+        }
+        Ok(table)
+    })?;
+    let mut table = merge::stack(&combinations, tables)?;
+    table.notes.extend(warnings);
+    Ok(table)
+}
+
+/// What `work` makes of each combination, and the warnings that `design` doesn't have itself.
+pub(super) fn sweep<T: Send>(
+    design: &Design,
+    combinations: &Combinations,
+    options: &Options,
+    work: impl Fn(&Design, Run) -> Result<T> + Sync,
+) -> Result<(Vec<T>, Vec<String>), Error> {
+    check_flags(combinations, options)?;
+    let count = combinations.count;
+    let ahead = (0..count).into_par_iter().step_by(count.div_ceil(READ_AHEAD));
+    let slip = ahead.find_map_first(|at| Some((at, combinations.design(at).err()?)));
+    if let Some((at, problem)) = slip {
+        return Err(combinations.error(at, problem));
+    }
+
+    let reading = combinations.draft.size() as f64 * READING_STEPS;
+    // `None` is a combination that can't share memory.
+    let attempt = |at: usize, sharers: usize| -> Result<Option<(T, Vec<Problem>)>> {
+        let design = combinations.design(at)?;
+        let run = design.settle(options)?;
+        // How a sampled run finds its moves depends on its memory, which must not depend on
+        // the threads. It spreads its own samples over them.
+        if sharers > 1 && run.sampling.is_some() {
+            return Ok(None);
+        }
+        let max_memory = run.max_memory / sharers as u64;
+        let done = options.progress.part(Some(MAX_STEPS / count as u64), |progress| {
+            progress.begin(reading);
+            let done = work(&design, Run { progress, max_memory, ..run });
+            progress.overdraft().map_or(done, |steps| Err(too_long(steps, count)))
+        })?;
+        Ok(Some((done, design.problems)))
+    };
+    options.progress.divide(count);
+    let done = each(count, attempt).map_err(|(at, problem)| combinations.error(at, problem))?;
+    let (done, problems): (Vec<T>, Vec<_>) = done.into_iter().unzip();
+    Ok((done, warnings(design, combinations, &problems)))
+}
+
+/// Makes an attempt at each of `count` things, told how many share the memory. One that doesn't
+/// succeed in its share is tried again alone, so threads change neither results nor errors.
+fn each<T: Send>(
+    count: usize,
+    attempt: impl Fn(usize, usize) -> Result<Option<T>> + Sync,
+) -> Result<Vec<T>, (usize, Problem)> {
+    // The last is often the largest, and its refusal shouldn't wait for all the others.
+    let in_turn = |turn: usize| match turn {
+        0 => 0,
+        1 => count - 1,
+        _ => turn - 1,
+    };
+    let sharers = rayon::current_num_threads().min(count);
+    let mut done: Vec<Option<T>> = (0..count).map(|_| None).collect();
+    let mut turn = 0;
+    while turn < count {
+        let (next, end) = (AtomicUsize::new(turn), AtomicUsize::new(count));
+        // A fixed crew, as a thread that waits inside one job may start another.
+        let shift = |_| {
+            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let tries = turns.take_while(|&turn| turn < end.load(Relaxed)).map(|turn| {
+                let made = attempt(in_turn(turn), sharers).ok().flatten();
+                if made.is_none() {
+                    end.fetch_min(turn, Relaxed);
+                }
+                (in_turn(turn), made)
+            });
+            tries.collect_vec()
+        };
+        if sharers > 1 {
+            let shifts: Vec<_> = (0..sharers).into_par_iter().with_max_len(1).map(shift).collect();
+            for (at, made) in shifts.into_iter().flatten() {
+                done[at] = made.or(done[at].take());
+            }
+            turn = end.into_inner();
+        }
+        if turn < count {
+            let at = in_turn(turn);
+            done[at] = attempt(at, 1).map_err(|problem| (at, problem))?;
+        }
+        turn = (turn + 1..count).find(|&turn| done[in_turn(turn)].is_none()).unwrap_or(count);
+    }
+    Ok(done.into_iter().map(|made| made.expect("alone, an attempt succeeds or fails")).collect())
+}
+
+fn too_long(steps: u64, count: usize) -> Problem {
+    Problem::new(format!(
+        "{} combinations like this one would take about {} steps: a sweep has up to about 10¹²",
+        grouped(count),
+        roughly(steps as f64 * count as f64),
+    ))
+    .help("try fewer values, fewer dice, or `--method sampled` with few `--samples`")
+}
+
+/// A flag that overrides a varied key would make every combination the same.
+fn check_flags(combinations: &Combinations, options: &Options) -> Result<(), Error> {
+    let flags = [
+        ("method", options.method.is_some()),
+        ("samples", options.samples.is_some()),
+        ("seed", options.seed.is_some()),
+    ];
+    for (key, place) in combinations.axes.iter().map(|axis| &axis.whole.keys[0]) {
+        if flags.contains(&(key, true)) {
+            let problem = Problem::at(place, format!("`--{key}` overrides each of these values"));
+            return Err(combinations
+                .draft
+                .sources
+                .error(&problem.help(format!("leave out `--{key}`"))));
+        }
+    }
+    Ok(())
+}
+
+/// Each warning once, with the first combination that has it, unless all do.
+fn warnings(design: &Design, combinations: &Combinations, each: &[Vec<Problem>]) -> Vec<String> {
+    let is_new =
+        |problem: &&Problem| design.problems.iter().all(|own| own.message != problem.message);
+    let all = || {
+        let lists = each.iter().enumerate();
+        lists.flat_map(|(at, list)| list.iter().filter(is_new).map(move |problem| (at, problem)))
+    };
+    let counts = all().counts_by(|(_, problem)| &problem.message);
+    let said = all().unique_by(|(_, problem)| &problem.message).map(|(at, problem)| {
+        let settings = combinations.settings(at).join(", ");
+        let when = match counts[&problem.message] {
+            count if count >= each.len() => String::new(),
+            1 => format!("with {settings}: "),
+            count => format!("with {settings} and {} more: ", grouped(count - 1)),
+        };
+        Problem { message: format!("{when}{}", problem.message), ..problem.clone() }
+    });
+    combinations.draft.sources.warnings(&said.collect_vec())
+}
