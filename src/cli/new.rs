@@ -1,10 +1,58 @@
 //! `dicewright new`
 
-use super::{Failure, Outcome};
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use super::{Failure, Outcome, output};
+use crate::design::samples::{self, SAMPLES};
+use crate::table::terminal::printable;
+use crate::{Design, Error};
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The design to make, such as designs/game.toml. Its folder is made too
+    #[arg(required_unless_present = "list")]
+    file: Option<PathBuf>,
 
-pub fn run(_args: &Args) -> Result<Outcome, Failure> {
-    Err(Failure::new("`new` isn't built yet"))
+    /// The shipped design to start from
+    #[arg(long, value_name = "NAME", default_value = SAMPLES[0].0)]
+    from: String,
+
+    /// List the shipped designs
+    #[arg(long, conflicts_with_all = ["file", "from"])]
+    list: bool,
+}
+
+pub fn run(args: &Args) -> Result<Outcome, Failure> {
+    let Some(file) = &args.file else { return list() };
+    let (sample, text) = samples::find(&args.from).map_err(Error::from)?;
+    let name = printable(&file.display().to_string());
+    let failed = |cause| Failure::new(format_args!("can't write `{name}`: {cause}"));
+    file.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+    create(file, text).map_err(|cause| match cause.kind() {
+        ErrorKind::AlreadyExists => Failure::new(format_args!(
+            "`{name}` exists already, and `new` never overwrites: give another name"
+        )),
+        _ => failed(cause),
+    })?;
+    output::tell(&format!("note: made `{name}` from `{sample}`. Try `dicewright run {name}`"));
+    Ok(Outcome::Done)
+}
+
+/// The system makes the file only if there is none, so of two that race, one fails.
+fn create(path: &Path, text: &str) -> io::Result<()> {
+    let written = File::create_new(path)?.write_all(text.as_bytes());
+    // Half a design would stand in the way of the next try. The first failure is the one to tell.
+    written.inspect_err(|_| drop(fs::remove_file(path)))
+}
+
+fn list() -> Result<Outcome, Failure> {
+    let width = SAMPLES.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
+    let mut lines = String::new();
+    for (name, _) in SAMPLES {
+        lines += &format!("{name:width$}  {}\n", Design::sample(name)?.title().unwrap_or_default());
+    }
+    output::write(&lines)?;
+    Ok(Outcome::Done)
 }

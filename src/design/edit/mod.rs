@@ -4,6 +4,7 @@
 //! other byte stays. What needs new keys goes through `toml_edit`.
 
 mod document;
+mod encoding;
 mod lines;
 #[cfg(test)]
 mod tests;
@@ -13,6 +14,7 @@ use std::ops::Range;
 use super::overrides::{SET, Setting};
 use super::tree::{Node, Value, parse_document};
 use crate::error::{Problem, Result};
+pub(crate) use encoding::resave;
 
 /// Replaces or adds a key for each `PATH=VALUE`.
 pub(crate) fn set(text: &str, settings: &[&str]) -> Result<String> {
