@@ -1,0 +1,68 @@
+//! The few kinds of figure that every chart is one of. None knows what a table is about.
+
+mod bars;
+mod bubbles;
+mod crossovers;
+mod heat;
+mod lines;
+pub mod ridges;
+mod spans;
+pub mod spread;
+
+pub use bars::{Order, bars};
+pub use bubbles::bubbles;
+pub use heat::{Shading, heat};
+pub use lines::{MOST_SERIES, lines, race};
+pub use spans::{Scales, Span, spans};
+
+use super::axis::{Axis, FOOT, Plot};
+use super::canvas::{Canvas, Font};
+use super::page::{BODY, SIDE, columns, panel_width};
+
+/// More than these can't be taken in, and would make a file too large to keep in a report.
+const MOST_PANELS: usize = 12;
+
+/// The size of each of some panels that have two axes.
+#[derive(Debug, Clone, Copy)]
+struct Frame {
+    width: f64,
+    /// Of the plot alone.
+    height: f64,
+}
+
+impl Frame {
+    fn among(panels: usize) -> Self {
+        let columns = columns(panels, 3);
+        Self {
+            width: panel_width(BODY - SIDE, columns),
+            height: [300.0, 210.0, 165.0][columns - 1],
+        }
+    }
+
+    /// Roughly how long the bottom axis will be.
+    fn length(self) -> f64 {
+        self.width - 45.0
+    }
+
+    /// A canvas with both axes drawn, and this much room left above the plot and to its right.
+    fn open<'a>(
+        self,
+        (across, title): (&'a Axis, &str),
+        up: &Axis,
+        (above, beside): (f64, f64),
+    ) -> (Canvas, Plot<'a>) {
+        let top = 9.0 + above;
+        let left = (up.label_width() + 8.0).min(self.width / 2.0).ceil();
+        let right = self.width - 4.0 - beside;
+        let plot = Plot { across, left, right, top, bottom: top + self.height };
+        let mut canvas = Canvas::new(self.width, plot.bottom + FOOT);
+        plot.draw_side(&mut canvas, up);
+        plot.draw_foot(&mut canvas, title);
+        (canvas, plot)
+    }
+}
+
+/// The room for names to the left of a plot, in a panel of this width.
+fn name_room(names: impl IntoIterator<Item = impl AsRef<str>>, panel: f64) -> f64 {
+    Font::LABEL.widest(names).min(panel * 0.42).ceil()
+}

@@ -1,0 +1,120 @@
+//! Distributions one behind another, each with its mean.
+
+use itertools::Itertools;
+
+use super::name_room;
+use super::spread::Spread;
+use crate::chart::axis::{FOOT, Plot};
+use crate::chart::bins::{Bins, mean};
+use crate::chart::canvas::{Canvas, Font, Look, Shape};
+use crate::chart::number::{Digits, Unit};
+use crate::chart::page::{BODY, Figure, Swatch};
+use crate::chart::text::brief;
+use crate::chart::theme::Paint;
+
+pub const EXPECTED: Look = Look::stroke(Paint::Hue(1), 1.8).dashed("6 3");
+const RIDGE: Look = Look::fill(Paint::Tint).outlined(Paint::Hue(0), 1.2);
+const DOT: Look = Look::fill(Paint::Paper).outlined(Paint::Ink, 1.5);
+
+/// What the panels of a ridgeline plot share.
+pub struct Ridges<'a> {
+    pub bins: Bins,
+    /// Of the axis.
+    pub title: &'a str,
+    /// A mean to mark across all ridges.
+    pub expected: Option<f64>,
+    /// Whether each bin has a hover value, and not just each ridge.
+    pub has_hovers: bool,
+}
+
+/// Tells the reader how to read ridges.
+pub fn explain(figure: &mut Figure) {
+    figure.explain(Swatch::Block(RIDGE), "how often, scaled to each ridge's peak");
+    figure.explain(Swatch::Dot(DOT), "mean");
+}
+
+impl Ridges<'_> {
+    /// A panel of this width, with the first ridge at the back.
+    pub fn draw(&self, spreads: &[&Spread], width: f64) -> Canvas {
+        let pitch = if width > BODY / 2.0 && spreads.len() <= 12 { 40.0 } else { 27.0 };
+        let rise = if spreads.len() == 1 { 3.0 * pitch } else { 1.1 * pitch };
+        let means = spreads.iter().map(|spread| mean(&spread.chances)).collect_vec();
+        let digits = Digits::suiting(Unit::Plain, means.iter().flatten().copied());
+        let written =
+            means.iter().map(|mean| mean.map_or("–".to_owned(), |mean| digits.write(mean)));
+        let written = written.collect_vec();
+        let beside =
+            Font::TICK.widest(written.iter().map(String::as_str).chain(["mean"])).min(80.0);
+        let room = name_room(spreads.iter().map(|spread| &spread.name), width * 0.8);
+        let (left, right) = (room + 8.0, width - beside - 8.0);
+        let across = self.bins.axis(self.expected, right - left);
+        let floor = |at: usize| 4.0 + rise + pitch * at as f64;
+        let plot = Plot {
+            across: &across,
+            left,
+            right,
+            top: 2.0,
+            bottom: floor(spreads.len()) - pitch + 7.0,
+        };
+
+        let mut canvas = Canvas::new(width, plot.bottom + FOOT);
+        plot.draw_uprights(&mut canvas);
+
+        plot.draw_foot(&mut canvas, self.title);
+        for (at, spread) in spreads.iter().enumerate() {
+            self.draw_ridge(&mut canvas, &plot, spread, (floor(at), rise, pitch));
+            canvas
+                .draw(Shape::line([(left, floor(at)), (right, floor(at))]), Look::AXIS.faded(0.5));
+        }
+        if let Some(expected) = self.expected {
+            let words = format!("expected mean {}", Unit::Plain.full(expected));
+            canvas.draw(Shape::line(plot.upright(expected)).hover(&words), EXPECTED);
+        }
+        for (at, (spread, mean)) in spreads.iter().zip(means).enumerate() {
+            let Some(mean) = mean else { continue };
+            let words = format!("{}: mean {}", brief(&spread.name), Unit::Plain.rounded(mean, 3));
+            canvas.draw(Shape::circle((plot.x(mean), floor(at)), 3.2).hover(&words), DOT);
+        }
+        for (at, spread) in spreads.iter().enumerate() {
+            canvas.write(&spread.name, (room, floor(at) - 5.0), Font::LABEL.right(), room);
+        }
+        canvas.write("mean", (width, floor(0) - 22.0), Font::TICK.right(), beside);
+        for (at, mean) in written.iter().enumerate() {
+            canvas.write(mean, (width, floor(at) - 5.0), Font::NUMBER.right(), beside);
+        }
+        canvas
+    }
+
+    fn draw_ridge(
+        &self,
+        canvas: &mut Canvas,
+        plot: &Plot,
+        spread: &Spread,
+        (floor, rise, pitch): (f64, f64, f64),
+    ) {
+        let (bins, binned) = (self.bins, spread.binned(self.bins));
+        let peak = binned.peak();
+        let spot = |(outcome, chance): (f64, f64)| (plot.x(outcome), floor - rise * chance / peak);
+        let half = bins.middle(0) - bins.edge(0);
+        let outline = |chances: &[f64]| {
+            let tops = binned.outline(chances);
+            let foot = |top: Option<&(f64, f64)>, out: f64| top.map(|&(at, _)| (at + out, 0.0));
+            let (first, last) = (foot(tops.first(), -half), foot(tops.last(), half));
+            Shape::line(first.into_iter().chain(tops).chain(last).map(spot))
+        };
+        let likeliest = binned.filled().reduce(|best, bin| {
+            if binned.chances[bin] > binned.chances[best] { bin } else { best }
+        });
+        if let Some(bin) = likeliest {
+            let words = format!("Peak: {}", binned.hover(bin));
+            canvas.draw(outline(&binned.chances).hover(&words), RIDGE);
+        }
+        binned.before.iter().for_each(|before| canvas.draw(outline(before), Look::GHOST));
+        canvas.draw(Shape::lines(binned.whiskers().map(|ends| ends.map(spot))), Look::WHISKER);
+        for bin in binned.filled().filter(|_| self.has_hovers) {
+            let (left, right) = (plot.x(bins.edge(bin)), plot.x(bins.edge(bin + 1)));
+            let column = Shape::rect((left, floor - pitch), (right, floor));
+            canvas.draw(column.hover(&binned.hover(bin)), Look::UNSEEN);
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! What surrounds every figure: a background, a heading, a legend, panels in rows, and notes.
+
+use itertools::Itertools;
+use svg::Node;
+use svg::node::element::{Element, Style, Title};
+
+use super::canvas::{Canvas, Font, Look, Shape, px};
+use super::data::{Data, Dim};
+use super::text::clean;
+use super::theme::{self, Paint, Pen};
+
+const WIDTH: f64 = 760.0;
+const PADDING: f64 = 22.0;
+/// The width that panels share.
+pub const BODY: f64 = WIDTH - 2.0 * PADDING;
+/// What a title up the side takes of that.
+pub const SIDE: f64 = 20.0;
+const GAP: f64 = 20.0;
+
+/// The width of each of so many panels side by side.
+pub fn panel_width(room: f64, columns: usize) -> f64 {
+    ((room + GAP) / columns as f64 - GAP).floor()
+}
+
+/// How many panels go side by side, if no more than `most` can: as few as need no more rows.
+pub fn columns(panels: usize, most: usize) -> usize {
+    let panels = panels.max(1);
+    panels.div_ceil(panels.div_ceil(most.max(1)))
+}
+
+/// The sample beside an entry of a legend.
+#[derive(Debug, Clone, Copy)]
+pub enum Swatch {
+    Line(Pen),
+    Bar(Pen),
+    Block(Look),
+    Stroke(Look),
+    Dot(Look),
+}
+
+impl Swatch {
+    const WIDTH: f64 = 28.0;
+
+    fn draw(self, canvas: &mut Canvas, x: f64, y: f64) {
+        let (middle, end) = (x + Self::WIDTH / 2.0, x + Self::WIDTH);
+        let block = |from: f64| Shape::rect((from, y - 5.0), (end, y + 5.0));
+        match self {
+            Self::Line(pen) => {
+                Self::Stroke(Look::line(pen)).draw(canvas, x, y);
+                canvas.draw(Shape::marker(pen, (middle, y)), Look::marker(pen));
+            }
+            Self::Bar(pen) => {
+                canvas.draw(Shape::marker(pen, (x + 5.0, y)), Look::marker(pen));
+                canvas.draw(block(x + 12.0), Look::fill(pen.paint()));
+            }
+            Self::Block(look) => canvas.draw(block(x + 6.0), look),
+            Self::Stroke(look) => canvas.draw(Shape::line([(x, y), (end, y)]), look),
+            Self::Dot(look) => canvas.draw(Shape::circle((end - 6.0, y), 4.5), look),
+        }
+    }
+}
+
+/// One of the plots of a figure.
+pub struct Panel {
+    pub title: String,
+    pub canvas: Canvas,
+}
+
+/// A chart, but for its heading.
+#[derive(Default)]
+pub struct Figure {
+    /// What all panels have in common.
+    pub setting: Vec<String>,
+    pub legend_title: String,
+    pub legend: Vec<(Swatch, String)>,
+    /// Written upward beside each row of panels.
+    pub side: Option<String>,
+    pub panels: Vec<Panel>,
+    pub notes: Vec<String>,
+}
+
+impl Figure {
+    /// A figure with no panels yet, which tells what was fixed and what was cut.
+    pub fn of(data: &Data, roles: &[Dim]) -> Self {
+        let notes = data.cuts().into_iter().collect();
+        Self { setting: data.setting(roles), notes, ..Self::default() }
+    }
+
+    /// Puts the levels of `series` in the legend, unless there is but one.
+    pub fn list(&mut self, data: &Data, series: Dim, swatch: fn(Pen) -> Swatch) {
+        let dimension = &data.dims[series];
+        if dimension.len() > 1 {
+            self.legend_title.clone_from(&dimension.title);
+            let levels = dimension.levels.iter().enumerate();
+            self.legend.extend(levels.map(|(at, level)| (swatch(Pen(at)), level.text.clone())));
+        } else if data.others(&[]).contains(&series) {
+            self.setting.insert(0, dimension.phrase(0));
+        }
+    }
+
+    pub fn explain(&mut self, swatch: Swatch, words: &str) {
+        self.legend.push((swatch, words.to_owned()));
+    }
+
+    /// Says what shows the margins, if there are any, since small ones are too small to see.
+    pub fn note_margins(&mut self, data: &Data, marks: &str) {
+        let widest = data.points.iter().map(|point| point.margin).fold(0.0, f64::max);
+        if widest > 0.0 {
+            let widest = data.unit.rough(widest);
+            self.notes.push(format!("{marks} show 95% margins; the widest is ±{widest}."));
+        }
+    }
+}
+
+/// A whole chart.
+pub struct Page {
+    pub title: String,
+    /// The design's title.
+    pub game: Option<String>,
+    /// How the numbers were found.
+    pub method: String,
+    pub figure: Figure,
+}
+
+impl Page {
+    /// SVG to put inside a page, which has no style of its own.
+    pub fn inline(self) -> String {
+        format!("{}\n", self.svg())
+    }
+
+    /// SVG for a file, which turns dark by itself on a dark screen.
+    pub fn document(self) -> String {
+        let dark = theme::rules(|_, dark| dark.to_owned());
+        let mut svg = self.svg();
+        svg.append(Style::new(format!("@media screen and (prefers-color-scheme:dark){{{dark}}}")));
+        format!("{svg}\n")
+    }
+
+    fn svg(self) -> Element {
+        const HEADING: Font = Font::new(18.0, Paint::Ink).bold();
+        const SUBHEADING: Font = Font::new(13.0, Paint::Muted);
+        let Figure { setting, legend_title, legend, side, panels, notes } = self.figure;
+        let mut body = Canvas::new(BODY, 0.0);
+        let heading = HEADING.wrap(&self.title, BODY, 2);
+        let mut y = body.paragraph(&heading, (0.0, 0.0), HEADING) + 2.0;
+        let subheading = self.game.iter().chain(&setting).join(" · ");
+        y += body.paragraph(&SUBHEADING.wrap(&subheading, BODY, 3), (0.0, y), SUBHEADING) + 8.0;
+        y = draw_legend(&mut body, y, &legend_title, &legend);
+        y = draw_panels(&mut body, y, side.as_deref(), panels);
+        for note in notes.iter().chain([&self.method]) {
+            y += body.paragraph(&Font::TICK.wrap(note, BODY, 5), (0.0, y), Font::TICK) + 2.0;
+        }
+
+        let mut page = Canvas::new(WIDTH, (y + 2.0 * PADDING - 10.0).ceil());
+        page.draw(Shape::rect((0.0, 0.0), (WIDTH, page.height)), Look::fill(Paint::Paper));
+        page.place(body, (PADDING, PADDING - 4.0));
+        let name = clean(&heading.join(" "));
+        let mut svg = Element::new("svg");
+        for (attribute, value) in [
+            ("xmlns", "http://www.w3.org/2000/svg"),
+            ("class", "dw-chart"),
+            ("role", "img"),
+            ("aria-label", &name),
+            ("width", &px(WIDTH)),
+            ("height", &px(page.height)),
+            ("viewBox", &format!("0 0 {} {}", px(WIDTH), px(page.height))),
+            ("font-family", "Helvetica, Arial, Liberation Sans, sans-serif"),
+            ("fill", "none"),
+            ("stroke-linejoin", "round"),
+        ] {
+            svg.assign(attribute, value);
+        }
+        svg.append(Title::new(name));
+        page.inside(svg)
+    }
+}
+
+/// Draws entries in as many lines as they need, and gives the height reached.
+fn draw_legend(body: &mut Canvas, top: f64, title: &str, entries: &[(Swatch, String)]) -> f64 {
+    const ROOM: f64 = 300.0;
+    const LINE: f64 = 19.0;
+    if entries.is_empty() {
+        return top;
+    }
+    let (mut x, mut y) = (0.0, top + LINE / 2.0);
+    if !title.is_empty() {
+        body.write(title, (x, y), Font::LABEL.bold(), ROOM);
+        x += Font::LABEL.bold().width(title).min(ROOM) + 10.0;
+    }
+    let indent = if x < 120.0 { x } else { 0.0 };
+    for (swatch, words) in entries {
+        let width = Swatch::WIDTH + 6.0 + Font::LABEL.width(words).min(ROOM);
+        if x + width > BODY {
+            (x, y) = (indent, y + LINE);
+        }
+        swatch.draw(body, x, y);
+        body.write(words, (x + Swatch::WIDTH + 6.0, y), Font::LABEL, ROOM);
+        x += width + 14.0;
+    }
+    y + LINE
+}
+
+/// Draws panels in as many rows as they need, and gives the height reached.
+fn draw_panels(body: &mut Canvas, mut y: f64, side: Option<&str>, panels: Vec<Panel>) -> f64 {
+    const TITLE: Font = Font::new(12.5, Paint::Ink).bold();
+    let left = if side.is_some() { SIDE } else { 0.0 };
+    let mut panels = panels.into_iter().peekable();
+    while let Some(first) = panels.next() {
+        let mut end = left + first.canvas.width;
+        let mut row = vec![(left, first)];
+        while let Some(next) = panels.next_if(|next| end + GAP + next.canvas.width <= BODY) {
+            let x = end + GAP;
+            end = x + next.canvas.width;
+            row.push((x, next));
+        }
+        let titled = |(x, panel): &(f64, Panel)| {
+            body.paragraph(&TITLE.wrap(&panel.title, panel.canvas.width, 3), (*x, y), TITLE)
+        };
+        y += row.iter().map(titled).fold(0.0, f64::max) + 2.0;
+        let height = row.iter().map(|(_, panel)| panel.canvas.height).fold(0.0, f64::max);
+        if let Some(side) = side {
+            let plot = height - super::axis::FOOT;
+            body.write(side, (6.0, y + plot / 2.0), Font::LABEL.centred().upward(), plot + 4.0);
+        }
+        row.into_iter().for_each(|(x, panel)| body.place(panel.canvas, (x, y)));
+        y += height + 14.0;
+    }
+    y
+}

@@ -1,0 +1,165 @@
+//! Choosing a figure to suit the size of a table, and what it varies.
+
+use itertools::Itertools;
+
+use super::data::{Data, Dim};
+use super::dimension::Level;
+use super::figure::spread::spread;
+use super::figure::{MOST_SERIES, Order, Shading, bars, bubbles, heat, lines, race};
+use super::page::Figure;
+use super::ranges;
+use super::subject::{Form, SYNERGY, Subject};
+use crate::Table;
+use crate::table::Kind;
+
+/// As many lines as a small panel can hold and still be read.
+const FEW: usize = 6;
+
+/// The figure for a table, if it or its baseline has any rows.
+pub fn figure(table: &Table, baseline: Option<&Table>, subject: &Subject) -> Option<Figure> {
+    let mut data = Data::new(table, baseline, &subject.columns, subject.measure);
+    if data.points.is_empty() {
+        return None;
+    }
+    let first = table.varied;
+    let varied = (0..first).filter(|&dim| data.len(dim) > 1).collect_vec();
+    match table.kind {
+        Kind::Tiers => data.dims[data.columns].describe_tiers(),
+        Kind::StepChecks => {
+            let modes = ["advantage", "normal", "disadvantage"];
+            data.sort(first + 1, |mode| {
+                modes.iter().take_while(|&&name| name != mode.text).count() as f64
+            });
+        }
+        Kind::Matchups | Kind::StepContests => {
+            let rows = data.dims[first].levels.clone();
+            data.sort(first + 1, |side| {
+                rows.iter().take_while(|row| row.text != side.text).count() as f64
+            });
+        }
+        _ => {}
+    }
+    let mut figure = match (table.kind, subject.form) {
+        (Kind::Goals, _) => ranges::goals(data, table),
+        (Kind::Leaders, _) => ranges::leaders(data, table),
+        (Kind::Changes, _) => {
+            data.points.retain(|point| point.value.is_some());
+            data.points.first()?;
+            let (cells, blank) =
+                (data.merge(&[first, first + 1, first + 2], "changes"), data.blank);
+            bars(data, cells, blank, Order::Ranked)
+        }
+        (Kind::Tuning, _) => tuning(data, &varied),
+        (_, Form::Bubbles { x, y }) => bubbles(data, x, y),
+        (_, Form::Spread { outcome, series }) => {
+            // Distributions are compared side by side, so what varies is what shares a panel.
+            let others = data.others(&[outcome]).into_iter().rfind(|&dim| data.len(dim) > 1);
+            let own = (data.len(series) > 1).then_some(series);
+            let series = varied.last().copied().or(own).or(others).unwrap_or(series);
+            spread(data, outcome, series)
+        }
+        (_, form) if !varied.is_empty() => sweep(data, &varied, first, form),
+        (Kind::StepChecks, _) if data.len(first + 2) > FEW => lines(data, first + 2, first),
+        (_, Form::Lines { x, series }) => fewest_lines(data, x, series),
+        (_, Form::Race { x, series }) => race(data, x, series),
+        (_, Form::Bars { rows, series }) => bars(data, rows, series, Order::Ranked),
+        (_, Form::Heat { rows, across, shading }) => heat(data, rows, across, shading),
+        (Kind::Combos, Form::Own) => synergy(data, first),
+        (Kind::Advice, Form::Own) => {
+            let (moves, blank) = (data.merge(&[first, first + 1], "moves"), data.blank);
+            data.keep_first(moves, 20);
+            bars(data, moves, blank, Order::Given)
+        }
+        (_, Form::Own) => ranges::summary(data, table),
+    };
+    if table.kind == Kind::Tiers {
+        figure.notes.extend(table.preface.iter().cloned());
+    }
+    if table.kind == Kind::Combos && table.margins > 0 {
+        figure.notes.push("The table gives margins for values, and none for synergy.".to_owned());
+    }
+    Some(figure)
+}
+
+/// Lines, but where small panels would each hold a tangle, a panel for each of those lines, and
+/// where there are too many for that, a grid of their numbers.
+fn fewest_lines(data: Data, x: Dim, series: Dim) -> Figure {
+    if data.len(series) > MOST_SERIES && data.len(x) > 1 && !data.dims[series].is_numeric() {
+        return heat(data, series, x, Shading::PLAIN);
+    }
+    let others = data.others(&[x, series]).into_iter().filter(|&dim| data.len(dim) > 1);
+    let swaps = |&dim: &Dim| data.len(x) > 1 && data.len(series) > FEW.max(data.len(dim));
+    let series = others.min_by_key(|&dim| data.len(dim)).filter(swaps).unwrap_or(series);
+    lines(data, x, series)
+}
+
+/// The kind's own measure against what was varied. `first` is the first of its own keys.
+fn sweep(data: Data, varied: &[Dim], first: Dim, form: Form) -> Figure {
+    let numeric = varied.iter().copied().filter(|&dim| data.dims[dim].is_numeric());
+    let numeric = numeric.max_by_key(|&dim| data.len(dim));
+    let last = varied[varied.len() - 1];
+    // What to tell apart within a panel: names sooner than numbers.
+    let beside = |taken: Dim| {
+        let dims = data.others(&[taken]).into_iter().filter(|&dim| data.len(dim) > 1);
+        let order =
+            |&dim: &Dim| (dim != first || data.dims[dim].is_numeric(), data.len(dim) > MOST_SERIES);
+        dims.min_by_key(order).unwrap_or(data.blank)
+    };
+    match (form, numeric) {
+        // A long run of ACs is the better axis, with a line for each value.
+        (Form::Lines { x, .. } | Form::Race { x, .. }, _)
+            if data.dims[x].is_numeric()
+                && data.len(last) <= MOST_SERIES
+                && data.len(x) > numeric.map_or(1, |dim| data.len(dim).max(12)) =>
+        {
+            lines(data, x, last)
+        }
+        (_, Some(x)) => {
+            let series = beside(x);
+            lines(data, x, series)
+        }
+        (_, None) => match (beside(last), data.blank) {
+            (rows, blank) if rows != blank && data.len(last) <= FEW => {
+                let order = if data.dims[rows].is_numeric() { Order::Given } else { Order::Ranked };
+                bars(data, rows, last, order)
+            }
+            (_, blank) => bars(data, last, blank, Order::Given),
+        },
+    }
+}
+
+fn tuning(mut data: Data, varied: &[Dim]) -> Figure {
+    let blank = data.blank;
+    match *varied {
+        [x] if data.dims[x].is_numeric() => lines(data, x, blank),
+        [rows, across] if data.len(rows) <= 30 && data.len(across) <= 12 => {
+            heat(data, rows, across, Shading::PLAIN)
+        }
+        _ => {
+            let rows = data.merge(&data.others(&[]), "combinations");
+            data.keep_first(rows, 20);
+            bars(data, rows, blank, Order::Given)
+        }
+    }
+}
+
+/// Ability by ability if all combos are pairs and that shows every row; else a row for each combo.
+fn synergy(mut data: Data, combos: Dim) -> Figure {
+    let (dice, defense) = (combos + 1, combos + 2);
+    let cases = data.combinations(&[dice, defense]);
+    let pair = |combo: &Level| combo.text.split(" + ").map(str::to_owned).collect_tuple();
+    let pairs: Option<Vec<(String, String)>> = data.dims[combos].levels.iter().map(pair).collect();
+    match pairs.filter(|pairs| cases <= 4 && (6..=66).contains(&pairs.len())) {
+        Some(pairs) => {
+            let (firsts, seconds): (Vec<String>, Vec<String>) = pairs.into_iter().unzip();
+            let rows = data.derive(combos, "With", &seconds);
+            let across = data.derive(combos, "Ability", &firsts);
+            heat(data, rows, across, SYNERGY)
+        }
+        None => {
+            data.rank(combos, 60);
+            let across = if data.len(dice) > 1 || data.len(defense) == 1 { dice } else { defense };
+            heat(data, combos, across, SYNERGY)
+        }
+    }
+}
