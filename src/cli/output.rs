@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, IsTerminal, Write, stdout};
 use std::path::PathBuf;
 
-use crate::{Format, Style, Table};
+use crate::{Error, Format, Style, Table};
 use clap::ValueEnum;
 use clap::builder::styling::AnsiColor;
 
@@ -51,10 +51,14 @@ enum FormatName {
 
 impl View {
     pub fn format(&self) -> Format {
+        self.format_or(if stdout().is_terminal() { Format::Table } else { Format::Csv })
+    }
+
+    pub fn format_or(&self, default: Format) -> Format {
         match self.format {
             Some(FormatName::Table) => Format::Table,
-            None if stdout().is_terminal() => Format::Table,
-            Some(FormatName::Csv) | None => Format::Csv,
+            None => default,
+            Some(FormatName::Csv) => Format::Csv,
             Some(FormatName::Json) => Format::Json,
             Some(FormatName::Md) => Format::Markdown,
         }
@@ -68,8 +72,17 @@ impl View {
 
 impl Args {
     pub fn print(&self, table: &Table) -> Result<(), Failure> {
+        self.print_with(table, || table.chart())
+    }
+
+    /// For a table whose chart is drawn from more than its rows.
+    pub fn print_with(
+        &self,
+        table: &Table,
+        chart: impl FnOnce() -> Result<String, Error>,
+    ) -> Result<(), Failure> {
         if let Some(path) = &self.chart {
-            files::save(path, table.chart()?.as_bytes())?;
+            files::save(path, chart()?.as_bytes())?;
         }
         let style = Style { fractions: self.fractions, ..self.view.style() };
         let written = write(&table.render(self.view.format(), &style));

@@ -5,4 +5,4 @@ mod int;
 pub(crate) mod rounding;
 
 pub(crate) use distribution::Distribution;
-pub(crate) use int::{Int, Width, binomial, pascal, with_width};
+pub(crate) use int::*;

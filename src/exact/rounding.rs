@@ -16,9 +16,18 @@ fn punctuate(sign: Sign, scaled: &UBig, places: usize) -> String {
     if places == 0 { format!("{minus}{whole}") } else { format!("{minus}{whole}.{part}") }
 }
 
+/// `part / whole` in units of the last decimal.
+fn rounded(part: &UBig, whole: &UBig, places: usize) -> UBig {
+    (part * (ten_to(places) << 1) / whole + 1_u8) >> 1
+}
+
 pub(crate) fn decimal(value: &RBig, places: usize) -> String {
-    let doubled = value.numerator().unsigned_abs() * ten_to(places) * 2_u8 / value.denominator();
-    punctuate(value.numerator().sign(), &((doubled + 1_u8) >> 1), places)
+    let scaled = rounded(&value.numerator().unsigned_abs(), value.denominator(), places);
+    punctuate(value.numerator().sign(), &scaled, places)
+}
+
+pub(crate) fn decimal_share(part: &UBig, whole: &UBig, places: usize) -> String {
+    punctuate(Sign::Positive, &rounded(part, whole, places), places)
 }
 
 /// The square root of `square`, which isn't negative.

@@ -1,10 +1,12 @@
 //! One entry of a table.
 
 use std::fmt;
+use std::sync::Arc;
 
-use dashu_ratio::RBig;
+use dashu_int::UBig;
+use dashu_ratio::{RBig, Relaxed};
 
-use crate::exact::rounding::{decimal, decimal_root, root};
+use crate::exact::rounding::{decimal, decimal_root, decimal_share, root};
 
 /// The decimals of every format but the terminal view.
 pub(crate) const PLACES: usize = 6;
@@ -19,6 +21,9 @@ enum Content {
     /// A count or a score: an integer when it is whole.
     Score(RBig),
     Exact(RBig),
+    /// A weight over a total. Reducing thousands of long fractions would take longer than
+    /// working them out.
+    Share(UBig, Arc<UBig>),
     /// Not known as a fraction, so never shown as one.
     Estimate(RBig),
     /// The square root of this.
@@ -40,6 +45,10 @@ impl Cell {
 
     pub(crate) fn exact(value: RBig) -> Self {
         Self(Content::Exact(value))
+    }
+
+    pub(crate) fn share(weight: UBig, total: Arc<UBig>) -> Self {
+        Self(Content::Share(weight, total))
     }
 
     pub(crate) fn estimate(value: RBig) -> Self {
@@ -67,6 +76,7 @@ impl Cell {
         match &self.0 {
             Content::Text(_) | Content::Flag(_) | Content::Empty => None,
             Content::Endless(above) => Some(if *above { f64::INFINITY } else { f64::NEG_INFINITY }),
+            Content::Share(weight, total) => Some(share(weight, total).to_f64().value()),
             Content::Root(square) => Some(square.to_f64().value().sqrt()),
             Content::Score(value) | Content::Exact(value) | Content::Estimate(value) => {
                 Some(value.to_f64().value())
@@ -78,6 +88,7 @@ impl Cell {
     pub fn to_fraction(&self) -> Option<String> {
         match &self.0 {
             Content::Score(value) | Content::Exact(value) => Some(value.to_string()),
+            Content::Share(..) => self.value().map(|value| value.to_string()),
             _ => None,
         }
     }
@@ -109,6 +120,7 @@ impl Cell {
             Content::Score(value) | Content::Exact(value) | Content::Estimate(value) => {
                 Some(value.clone())
             }
+            Content::Share(weight, total) => Some(share(weight, total).canonicalize()),
             Content::Root(square) => Some(root(square, 30)),
             _ => None,
         }
@@ -126,12 +138,18 @@ impl Cell {
             Content::Score(value) | Content::Exact(value) | Content::Estimate(value) => {
                 decimal(value, places)
             }
+            Content::Share(..) if fractions => self.to_fraction().unwrap_or_default(),
+            Content::Share(weight, total) => decimal_share(weight, total, places),
             Content::Root(square) => decimal_root(square, places),
             Content::Endless(above) => if *above { "inf" } else { "-inf" }.to_owned(),
             Content::Flag(flag) => flag.to_string(),
             Content::Empty => String::new(),
         }
     }
+}
+
+fn share(weight: &UBig, total: &UBig) -> Relaxed {
+    Relaxed::from_parts(weight.clone().into(), total.clone())
 }
 
 impl fmt::Display for Cell {

@@ -9,6 +9,7 @@ pub(crate) mod terminal;
 use crate::error::grouped;
 use crate::options::Sampling;
 pub use cell::Cell;
+pub(crate) use cell::PLACES;
 pub(crate) use kind::Kind;
 pub(crate) use sheet::Sheet;
 
