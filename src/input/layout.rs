@@ -1,0 +1,83 @@
+//! Finding a CSV file's separator, and its header among the rows at its top.
+
+use itertools::Itertools;
+
+use super::locale::is_figure;
+use super::records::{Record, Records};
+
+/// The separators that spreadsheets write. The last wins a tie, as commas are also decimal marks.
+const SEPARATORS: [u8; 3] = [b',', b';', b'\t'];
+/// How many rows are looked at.
+const SAMPLE: usize = 200;
+/// The most rows that may stand above a header.
+const TITLES: usize = 20;
+
+/// The rows of `text`, and how many of them stand above the header.
+pub(super) fn detect(text: &str) -> (Records<'_>, usize) {
+    let records = declared(text).unwrap_or_else(|| {
+        let tries = SEPARATORS.map(|separator| {
+            let records = Records::new(text, separator, 1);
+            (fit(&sample(&records), separator), records)
+        });
+        let best = tries.into_iter().max_by_key(|(fit, _)| *fit).filter(|(fit, _)| fit.is_some());
+        // No text holds a zero, so this reads a file of one column.
+        best.map_or(Records::new(text, 0, 1), |(_, records)| records)
+    });
+    let titles = header(&sample(&records));
+    (records, titles)
+}
+
+fn sample<'a>(records: &Records<'a>) -> Vec<Record<'a>> {
+    records.clone().take(SAMPLE).collect()
+}
+
+/// Excel takes the separator from a first line such as `sep=;`.
+fn declared(text: &str) -> Option<Records<'_>> {
+    let (first, rest) = text.split_once('\n')?;
+    let (word, value) = first.trim_matches([' ', '"']).split_once('=')?;
+    let separator = value.bytes().next().filter(u8::is_ascii)?;
+    let is_alone = value.bytes().all(|byte| byte == separator || SEPARATORS.contains(&byte));
+    (word.eq_ignore_ascii_case("sep") && is_alone).then(|| Records::new(rest, separator, 2))
+}
+
+/// How well `separator` cuts `rows` into a table: how many of them it cuts cleanly, one after
+/// another from the header on, and how many come out as wide as the header.
+fn fit(rows: &[Record], separator: u8) -> Option<(usize, usize)> {
+    let table = &rows[header(rows)..];
+    let width = table.first().map(|header| header.cells.len()).filter(|&width| width > 1)?;
+    // Cut at the wrong mark, `a,⇥b` and `"a";"b"` leave the right one at a cell's edge.
+    let is_stray = |c: char| c != separator as char && matches!(c, ',' | ';');
+    let is_torn = |cell: &str| cell.ends_with(is_stray) || cell.starts_with('"');
+    let cut = table.iter().filter(|row| row.cells.len() > 1 && !row.filled().any(is_torn));
+    Some((cut.count(), table.iter().filter(|row| row.cells.len() == width).count()))
+}
+
+/// The first row that names the columns in which the rows below it are filled.
+fn header(rows: &[Record]) -> usize {
+    let reach = |row: &Record| row.cells.iter().rposition(|cell| !cell.is_empty()).unwrap_or(0) + 1;
+    let mut after_several = false;
+    let mut first_of_several = None;
+    for (at, row) in rows.iter().enumerate().take(TITLES) {
+        let (filled, figures) =
+            (row.filled().count(), row.filled().filter(|cell| is_figure(cell)).count());
+        // Headers may hold years or sizes, but a row of nothing else is data.
+        if at > 0 && (figures == filled && row.cells.len() > 1 || figures > 0 && after_several) {
+            if filled > 2 || figures == filled {
+                break;
+            }
+            continue;
+        }
+        let below = rows[at + 1..].iter().map(reach).sorted().collect_vec();
+        let usual = below.get(below.len() / 2).copied().unwrap_or(filled);
+        // A data frame's index has no name.
+        let unnamed = usize::from(row.cells[0].is_empty() && filled > 1);
+        if filled + unnamed >= usual {
+            return at;
+        }
+        if filled > 1 {
+            after_several = true;
+            first_of_several.get_or_insert(at);
+        }
+    }
+    first_of_several.unwrap_or(0)
+}
