@@ -33,8 +33,7 @@ impl Grid {
     /// Reads a file's contents. Its numbers are still as they were spelt.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
         if bytes.len() > Self::MAX_BYTES {
-            let message = format!("`{name}` is too large: a CSV file has up to 256 MiB");
-            return Err(Problem::new(message));
+            return Err(Self::too_large(name));
         }
         let text = text::decode_any(name, bytes).map_err(|problem| {
             problem.help("a workbook can't be read as it is: save the sheet as CSV, in UTF-8")
@@ -68,6 +67,10 @@ impl Grid {
             ));
         }
         Ok(grid.without_blank_columns())
+    }
+
+    pub fn too_large(name: &str) -> Problem {
+        Problem::new(format!("`{name}` is too large: a CSV file has up to 256 MiB"))
     }
 
     /// A table as its CSV would read.
@@ -173,7 +176,8 @@ impl Grid {
         };
         let kept = (0..self.header.len()).filter(|column| !is_blank(column)).collect_vec();
         if kept.len() < self.header.len() {
-            let mut copy = self.without_rows(kept.iter().map(|&at| self.header[at].clone()).collect());
+            let mut copy =
+                self.without_rows(kept.iter().map(|&at| self.header[at].clone()).collect());
             for row in 0..self.height() {
                 copy.push(self.line(row), kept.iter().map(|&column| self.cell(row, column)));
             }

@@ -34,6 +34,13 @@ pub(super) fn is_figure(text: &str) -> bool {
 }
 
 impl Grid {
+    /// How many of a column's filled cells are numbers, from 0 to 1.
+    pub fn share_of_numbers(&self, column: usize) -> f64 {
+        let cells = (0..self.height()).map(|row| self.cell(row, column));
+        let filled = cells.filter(|cell| !cell.is_empty());
+        filled.clone().filter(|cell| is_figure(cell)).count() as f64 / filled.count().max(1) as f64
+    }
+
     /// Respells the numbers in `columns` with a decimal point and no thousands separators.
     ///
     /// `1,234` and `1.234` have two readings. The file's other numbers decide between them.
@@ -43,14 +50,12 @@ impl Grid {
         let is_foreign = |cell: &str| {
             !is_decimal(cell) && cell.contains(|c: char| c.is_ascii_digit()) && is_figure(cell)
         };
-        // In a column of text, `1,2` is a list.
-        let is_numeric = |&column: &usize| {
-            let filled = cells(column).map(text).filter(|cell| !cell.is_empty());
-            filled.map(|cell| if is_figure(cell) { 1 } else { -1 }).sum::<i64>() >= 0
-        };
+
         if !columns.iter().any(|&column| cells(column).map(text).any(is_foreign)) {
             return Ok(());
         }
+        // In a column of text, `1,2` is a list. A few `inf` or `n/a` make no such column.
+        let is_numeric = |&column: &usize| self.share_of_numbers(column) >= 0.25;
         let numeric: Vec<usize> = (0..self.header.len()).filter(is_numeric).collect();
         let is_used = |mark, other| {
             let mut all = numeric.iter().flat_map(|&column| cells(column).map(text));

@@ -1,0 +1,60 @@
+//! Knowing one of our own tables by its header.
+
+use crate::table::Kind;
+
+/// The parts that the columns of one of our tables play.
+#[derive(Debug, Clone)]
+pub(super) struct Own {
+    pub kind: Kind,
+    /// The columns that `--vary` added.
+    pub varied: Vec<usize>,
+    /// The key columns of its kind.
+    pub keys: Vec<usize>,
+    /// For each column, the one that holds its margin.
+    pub margins: Vec<Option<usize>>,
+}
+
+/// The last, as a varied key may have the name of a column: `ac,build,ac`.
+fn find(header: &[String], name: &str) -> Option<usize> {
+    let exact = header.iter().rposition(|column| column == name);
+    exact.or_else(|| header.iter().rposition(|column| column.eq_ignore_ascii_case(name)))
+}
+
+impl Own {
+    /// The kind that explains the most of `header`, whatever its order and letter case.
+    pub fn recognise(header: &[String]) -> Option<Self> {
+        let has = |name: &&str| find(header, name).is_some();
+        let fitting = Kind::ALL.into_iter().filter(|kind| kind.shape().values.iter().all(has));
+        // Tiers have names of the designer's choosing, which leaves little to know them by.
+        let is_likely = |own: &Self| {
+            let is_path =
+                |name: &str| name.contains('.') || ["seed", "samples", "method"].contains(&name);
+            own.kind != Kind::Tiers
+                || !has(&"dice") && own.varied.iter().all(|&column| is_path(&header[column]))
+        };
+        let fitting = fitting.filter_map(|kind| Self::as_kind(kind, header)).filter(is_likely);
+        fitting.max_by_key(|own| own.keys.len() + own.kind.shape().values.len())
+    }
+
+    /// Reads `header` as that of a `kind`, if it has the keys.
+    pub fn as_kind(kind: Kind, header: &[String]) -> Option<Self> {
+        let shape = kind.shape();
+        let keys: Vec<usize> =
+            shape.keys.iter().map(|name| find(header, name)).collect::<Option<_>>()?;
+        let shared = find(header, "margin").filter(|_| kind != Kind::Tiers);
+        let margin = |name: &String| match kind {
+            Kind::Tiers => find(header, &format!("{name}_margin")),
+            _ => shared,
+        };
+        let values = shape.values.iter().filter_map(|name| find(header, name));
+        let first = values.chain(keys.iter().copied()).chain(shared).min()?;
+        let is_varied =
+            |&column: &usize| column < first || kind != Kind::Tiers && header[column].contains('.');
+        let varied = (0..header.len()).filter(is_varied).collect();
+        Some(Self { kind, varied, keys, margins: header.iter().map(margin).collect() })
+    }
+
+    pub fn is_margin(&self, column: usize) -> bool {
+        self.margins.contains(&Some(column))
+    }
+}
