@@ -5,27 +5,38 @@ use std::ops::{AddAssign, SubAssign};
 
 use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 
-/// A signed integer of some width. Callers pick one with [`Width::holding`].
-pub(crate) trait Int:
+/// What scores are held in: an [`Int`] where their denominator is known beforehand, and else a
+/// fraction.
+pub(crate) trait Number:
     Clone
     + Ord
     + Hash
     + Send
     + Sync
     + From<i32>
-    + Into<IBig>
     + for<'a> AddAssign<&'a Self>
     + for<'a> SubAssign<&'a Self>
 {
     const ZERO: Self;
 
     fn from_big(value: &IBig) -> Self;
-    fn from_i64(value: i64) -> Self;
+    fn to_ratio(&self) -> RBig;
     fn times(&self, other: &Self) -> Self;
+    fn approximate(&self) -> f64;
+
+    /// The least that isn't below `value`.
+    fn from_ratio(value: &RBig) -> Self {
+        Self::from_big(&value.ceil())
+    }
+}
+
+/// A signed integer of some width. Callers pick one with [`Width::holding`].
+pub(crate) trait Int: Number + Into<IBig> {
+    fn from_i64(value: i64) -> Self;
     /// Division that the caller knows to leave no remainder.
     fn over(&self, other: &Self) -> Self;
-    fn approximate(&self) -> f64;
     /// Makes this the greater of the two.
     fn raise(&mut self, other: &Self);
     /// Makes this the lesser of the two.
@@ -42,16 +53,15 @@ pub(crate) trait Int:
 
 macro_rules! machine_int {
     ($int:ty, $dot:item) => {
-        impl Int for $int {
+        impl Number for $int {
             const ZERO: Self = 0;
 
             fn from_big(value: &IBig) -> Self {
                 Self::try_from(value).expect("the width was chosen to hold every value")
             }
 
-            #[inline]
-            fn from_i64(value: i64) -> Self {
-                Self::try_from(value).expect("the width was chosen to hold every value")
+            fn to_ratio(&self) -> RBig {
+                RBig::from(*self)
             }
 
             #[inline]
@@ -60,14 +70,21 @@ macro_rules! machine_int {
             }
 
             #[inline]
-            fn over(&self, other: &Self) -> Self {
-                debug_assert_eq!(self % other, 0);
-                self / other
+            fn approximate(&self) -> f64 {
+                *self as f64
+            }
+        }
+
+        impl Int for $int {
+            #[inline]
+            fn from_i64(value: i64) -> Self {
+                Self::try_from(value).expect("the width was chosen to hold every value")
             }
 
             #[inline]
-            fn approximate(&self) -> f64 {
-                *self as f64
+            fn over(&self, other: &Self) -> Self {
+                debug_assert_eq!(self % other, 0);
+                self / other
             }
 
             #[inline]
@@ -116,28 +133,58 @@ machine_int!(
     }
 );
 
-impl Int for IBig {
-    const ZERO: Self = IBig::ZERO;
+impl Number for RBig {
+    const ZERO: Self = RBig::ZERO;
 
     fn from_big(value: &IBig) -> Self {
+        value.clone().into()
+    }
+
+    fn from_ratio(value: &RBig) -> Self {
         value.clone()
     }
 
-    fn from_i64(value: i64) -> Self {
-        value.into()
+    fn to_ratio(&self) -> RBig {
+        self.clone()
     }
 
     fn times(&self, other: &Self) -> Self {
         self * other
     }
 
-    fn over(&self, other: &Self) -> Self {
-        debug_assert!((self % other).is_zero());
-        self / other
+    fn approximate(&self) -> f64 {
+        self.to_f64_fast()
+    }
+}
+
+impl Number for IBig {
+    const ZERO: Self = IBig::ZERO;
+
+    fn from_big(value: &IBig) -> Self {
+        value.clone()
+    }
+
+    fn to_ratio(&self) -> RBig {
+        self.clone().into()
+    }
+
+    fn times(&self, other: &Self) -> Self {
+        self * other
     }
 
     fn approximate(&self) -> f64 {
         self.to_f64().value()
+    }
+}
+
+impl Int for IBig {
+    fn from_i64(value: i64) -> Self {
+        value.into()
+    }
+
+    fn over(&self, other: &Self) -> Self {
+        debug_assert!((self % other).is_zero());
+        self / other
     }
 
     fn raise(&mut self, other: &Self) {
@@ -230,7 +277,7 @@ pub(crate) fn binomial(n: usize, k: usize) -> UBig {
 }
 
 /// `pascal(n, k)[i][j]` is the number of ways to pick `j ≤ k` of `i ≤ n`.
-pub(crate) fn pascal<N: Int>(n: usize, k: usize) -> Vec<Vec<N>> {
+pub(crate) fn pascal<N: Number>(n: usize, k: usize) -> Vec<Vec<N>> {
     let mut row = vec![N::ZERO; k + 1];
     row[0] = N::from(1);
     let mut rows = vec![row];

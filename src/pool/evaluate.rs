@@ -80,7 +80,7 @@ pub(super) fn evaluate(
     }
     run.progress.begin(cost.steps);
 
-    let solve = |(job, question): (&Job, &Question)| -> Result<Vec<Outcome>> {
+    let solve = |(job, question): (Job, &Question)| -> Result<Vec<Outcome>> {
         let single: Vec<(RBig, Option<Distribution>)> = match want {
             Want::Means => job.means(run)?.into_iter().map(|mean| (mean, None)).collect(),
             _ => job
@@ -91,7 +91,7 @@ pub(super) fn evaluate(
         };
         single.into_iter().zip(&question.attacks).map(with_further_attacks).collect()
     };
-    Ok((jobs.iter().zip(questions).map(solve).try_collect()?, false))
+    Ok((jobs.into_iter().zip(questions).map(solve).try_collect()?, false))
 }
 
 /// Further attacks are independent copies of the first, and are declined unless they gain.

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod game;
+mod offer;
 mod play;
 mod random;
 mod score;
@@ -15,11 +16,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use common::{column, design, exact, fractions, numbers, sampling};
+use common::{column, fractions, numbers, sampling};
 use dicewright::{Accuracy, Options, Situation};
 use game::{Game, Q};
 use itertools::Itertools;
 use num_traits::ToPrimitive;
+use offer::Offer;
 use play::{Player, Turn, mean};
 use random::Random;
 use rayon::prelude::*;
@@ -47,10 +49,11 @@ fn for_games(count: u64, make: fn(&mut Random) -> Game, check: impl Fn(&Game, &m
 }
 
 /// Compares whole tables as fractions, and `sd` by its square.
-fn compare(game: &Game, names: &[&str]) {
-    let (design, mut twin) = (design(&game.toml()), tables::Twin::new(game));
+fn compare(game: &Game, offer: Offer, names: &[&str]) {
+    let (design, options) = offer.of(game, Options::default());
+    let mut twin = tables::Twin::new(game);
     for &name in names.iter().filter(|name| design.tables().contains(name)) {
-        let (table, expected) = (exact(&design, name), twin.table(name));
+        let (table, expected) = (design.table(name, &options).unwrap(), twin.table(name));
         assert_eq!(table.rows().len(), expected.len(), "rows of {name}");
         for (row, expected) in table.rows().zip(&expected) {
             for ((cell, expected), column) in row.iter().zip_eq(expected).zip(table.columns()) {
@@ -75,14 +78,19 @@ fn compare(game: &Game, names: &[&str]) {
 #[test]
 fn scoring_agrees() {
     for_games(500, Random::scoring_game, |game, _| {
-        compare(game, &["scores", "distribution", "patterns"])
+        compare(game, Offer::Patterns, &["scores", "distribution", "patterns"])
     });
 }
 
 #[test]
 fn best_play_agrees() {
     let names = ["scores", "distribution", "values", "tiers", "combos", "loadouts"];
-    for_games(PLAYING_GAMES, Random::playing_game, |game, _| compare(game, &names));
+    for_games(PLAYING_GAMES, Random::playing_game, |game, _| {
+        compare(game, Offer::Patterns, &names)
+    });
+    for_games(PLAYING_GAMES / 2, Random::playing_game, |game, _| {
+        compare(game, Offer::Rule, &names)
+    });
 }
 
 #[test]
@@ -136,7 +144,12 @@ fn the_random_games_combine_every_key() {
 
 #[test]
 fn advice_agrees() {
-    for_games(500, Random::playing_game, |game, random| {
+    compare_advice(500, Offer::Patterns);
+    compare_advice(200, Offer::Rule);
+}
+
+fn compare_advice(games: u64, offer: Offer) {
+    for_games(games, Random::playing_game, |game, random| {
         let size = game.sizes[game.sizes.len() - 1];
         let hand = play::pool(game, size)
             .into_iter()
@@ -149,7 +162,8 @@ fn advice_agrees() {
         situation.hand = hand.iter().map(|(die, face)| format!("die{die}:#{}", face + 1)).collect();
         situation.abilities = with.iter().map(|at| format!("a{at}")).collect();
         situation.defense = guards;
-        let table = design(&game.toml()).advise(&situation, &Options::default()).unwrap();
+        let (design, options) = offer.of(game, Options::default());
+        let table = design.advise(&situation, &options).unwrap();
 
         let mut player = Player::new(game, &game.menu, game.target);
         let turn = Turn {
@@ -196,8 +210,11 @@ fn advice_agrees() {
 
 #[test]
 fn duels_agree() {
-    for_games(300, Random::duel_game, |game, _| {
-        let table = design(&game.toml()).table("matchups", &Options::default());
+    for_games(400, Random::duel_game, |game, random| {
+        let shares = game.fighters.iter().any(|fighter| fighter.menu.is_none());
+        let offer = if shares && random.below(3) == 0 { Offer::Rule } else { Offer::Patterns };
+        let (design, options) = offer.of(game, Options::default());
+        let table = design.table("matchups", &options);
         let Some(expected) = tables::matchups(game) else {
             return assert!(
                 table.unwrap_err().to_string().contains("`f0` and `f1` can't hurt each other")
@@ -217,11 +234,11 @@ fn duels_agree() {
 
 /// Compares a sampled table with the twin's, unless its play was approximate. `p_zero` shows
 /// whether equal moves are settled as exact play settles them.
-fn compare_sampled(game: &Game, max_memory: u64) -> Accuracy {
+fn compare_sampled(game: &Game, offer: Offer, max_memory: u64) -> Accuracy {
     const SAMPLES: f64 = 20_000.0;
-    let mut options = sampling(SAMPLES as u64, 1);
+    let (design, mut options) = offer.of(game, sampling(SAMPLES as u64, 1));
     options.max_memory = max_memory;
-    let table = design(&game.toml()).table("loadouts", &options).unwrap();
+    let table = design.table("loadouts", &options).unwrap();
     if table.accuracy() == Accuracy::Sampled {
         let expected = tables::Twin::new(game).table("loadouts");
         let twin = |column: usize| {
@@ -245,18 +262,23 @@ fn compare_sampled(game: &Game, max_memory: u64) -> Accuracy {
 
 #[test]
 fn sampling_that_follows_the_solver_agrees() {
-    for_games(300, Random::playing_game, |game, _| {
-        assert_eq!(compare_sampled(game, 1 << 30), Accuracy::Sampled)
-    });
+    for (games, offer) in [(300, Offer::Patterns), (50, Offer::Rule)] {
+        for_games(games, Random::playing_game, |game, _| {
+            assert_eq!(compare_sampled(game, offer, 1 << 30), Accuracy::Sampled)
+        });
+    }
 }
 
 /// With no memory for the solver's tables, every move is found by looking ahead.
 #[test]
 fn sampling_that_searches_agrees() {
-    let counts = [AtomicU32::new(0), AtomicU32::new(0)];
-    for_games(300, Random::playing_game, |game, _| {
-        counts[usize::from(compare_sampled(game, 1) == Accuracy::Sampled)].fetch_add(1, Relaxed);
-    });
-    let [approximate, compared] = counts.map(AtomicU32::into_inner);
-    assert!(compared > 20 * approximate, "{compared} compared, {approximate} approximate");
+    for (games, offer) in [(300, Offer::Patterns), (50, Offer::Rule)] {
+        let counts = [AtomicU32::new(0), AtomicU32::new(0)];
+        for_games(games, Random::playing_game, |game, _| {
+            let is_best = compare_sampled(game, offer, 1) == Accuracy::Sampled;
+            counts[usize::from(is_best)].fetch_add(1, Relaxed);
+        });
+        let [approximate, compared] = counts.map(AtomicU32::into_inner);
+        assert!(compared > 20 * approximate, "{compared} compared, {approximate} approximate");
+    }
 }

@@ -7,7 +7,7 @@ use crate::game::{
     Ability, Amount, Entry, Face, Fighter, Game, Menu, Pattern, Plain, Points, Q, Shape, Verb,
 };
 
-const WORDS: [&str; 3] = ["axe", "heart", "star"];
+pub const WORDS: [&str; 3] = ["axe", "heart", "star"];
 
 /// The whole ones come first.
 const POINTS: [Points; 11] = [

@@ -89,21 +89,23 @@ fn disjoint(open: &[(usize, u32, Q)], used: u32, left: &mut [usize]) -> Q {
     best
 }
 
+/// The score of a hand with no wilds.
+pub fn plain(menu: &Menu, hand: &[Plain]) -> Q {
+    let patterns = menu.patterns.iter();
+    let all = patterns.clone().enumerate().flat_map(|(index, pattern)| {
+        matches(pattern, hand).into_iter().map(move |(mask, points)| (index, mask, points))
+    });
+    match menu.count {
+        "every" => patterns.flat_map(|pattern| every(pattern, hand)).sum(),
+        "best" => all.map(|(_, _, points)| points).max().unwrap_or_default(),
+        _ => disjoint(
+            &all.collect_vec(),
+            0,
+            &mut patterns.map(|pattern| pattern.limit.unwrap_or(usize::MAX)).collect_vec(),
+        ),
+    }
+}
+
 pub fn score(game: &Game, menu: &Menu, hand: &[Die]) -> Q {
-    let plain = |hand: &Vec<Plain>| {
-        let patterns = menu.patterns.iter();
-        let all = patterns.clone().enumerate().flat_map(|(index, pattern)| {
-            matches(pattern, hand).into_iter().map(move |(mask, points)| (index, mask, points))
-        });
-        match menu.count {
-            "every" => patterns.flat_map(|pattern| every(pattern, hand)).sum(),
-            "best" => all.map(|(_, _, points)| points).max().unwrap_or_default(),
-            _ => disjoint(
-                &all.collect_vec(),
-                0,
-                &mut patterns.map(|pattern| pattern.limit.unwrap_or(usize::MAX)).collect_vec(),
-            ),
-        }
-    };
-    readings(game, hand).iter().map(plain).max().unwrap()
+    readings(game, hand).iter().map(|hand| plain(menu, hand)).max().unwrap()
 }

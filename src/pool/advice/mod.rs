@@ -1,35 +1,25 @@
 //! Ranking the moves open to one hand.
 
 mod hand;
+mod outlook;
 mod words;
 
-use dashu_int::{IBig, UBig};
+use dashu_int::IBig;
 use dashu_ratio::RBig;
-use itertools::Itertools;
 
 use super::evaluate::{Question, evaluate};
-use super::meter::Spent;
 use super::model::{Attack, Game, Held, MAX_DICE, Role};
-use super::rules::{Change, Hand, Merge, Rules, dictionary_order};
+use super::rules::{Merge, Rules};
 use super::score::Purpose;
-use super::search::{self, Layout, Search};
 use super::solver::Want;
 use crate::error::{Problem, Result, dice};
 use crate::options::Run;
 use crate::{Cell, Situation, Table, table};
+use outlook::{Outlook, Row};
 use words::Words;
 
-/// The steps that a search for advice may take, and the moves that it may list.
-const BUDGET: u64 = 2_000_000_000;
-const MAX_MOVES: usize = 100_000;
-
-struct Row {
-    ability: String,
-    words: String,
-    mean: RBig,
-}
-
 pub(crate) fn advise(game: &Game, situation: &Situation, run: Run) -> Result<Table> {
+    let game = &*game.scored_for(run)?;
     let held = held(game, situation)?;
     let given = hand::read(game, &situation.hand)?;
     let mut counts = vec![0; game.dice.len()];
@@ -47,15 +37,28 @@ pub(crate) fn advise(game: &Game, situation: &Situation, run: Run) -> Result<Tab
     let hand = hand::settle(game, &given, &named, &merged)?;
     let words = Words { game, rules: &named };
 
-    let too_far = |_: Spent| {
+    let too_far = || {
         Problem::new(format!("looking ahead from these {} would take too long", dice(given.len())))
             .help("name fewer abilities in `--with`, or fewer `--defense` dice")
     };
-    let mut rows = rank(&words, &merged, &attack, &hand, run).map_err(too_far)?;
+    let outlook = Outlook { words: &words, merged: &merged, attack: &attack, hand: &hand, run };
+    let rank = |rehearses: bool| {
+        let rows = if merged.scoring.has_rule() && !rehearses {
+            outlook.rank::<RBig>(rehearses)
+        } else {
+            outlook.rank::<IBig>(rehearses)
+        };
+        rows.map_err(|failure| failure.unwrap_or_else(too_far))
+    };
+    if merged.scoring.has_rule() {
+        // A search's size doesn't depend on the scores, so this refuses it before any call.
+        rank(true)?;
+    }
     let mut table = Table::new(table::Kind::Advice, caption(game, situation));
     table.layout = table::Layout::Ranking;
-    table.preface = words.matches(&hand);
     let later = further_attacks(game, &attack, &counts, &mut table.notes, run)?;
+    let mut rows = rank(false)?;
+    table.preface = words.matches(&hand)?;
     if game.defense.first == Role::Attack
         && !game.sizes.iter().any(|&size| game.pool(size) == counts)
     {
@@ -118,86 +121,6 @@ fn held(game: &Game, situation: &Situation) -> Result<Held> {
         held.added[Role::Defense as usize] = 0;
     }
     Ok(held)
-}
-
-/// Passing, and then every move in the order that equal ones are preferred.
-fn rank(
-    words: &Words,
-    merged: &Rules,
-    attack: &Attack,
-    hand: &[u16],
-    run: Run,
-) -> Result<Vec<Row>, Spent> {
-    if !search::can_reach_end(merged, attack) {
-        return Err(Spent);
-    }
-    let (game, named) = (words.game, &words.rules.attack);
-    let merge_slot =
-        |slot: usize| merged.attack.kinds[named.slots[slot].kind].slot_of[named.slots[slot].face];
-    let merge_hand = |hand: &[u16]| {
-        let mut counts: Hand = smallvec::smallvec![0; merged.attack.slots.len()];
-        hand.iter().enumerate().for_each(|(slot, &dice)| counts[merge_slot(slot)] += dice);
-        counts
-    };
-
-    let scale = every_roll(merged, attack);
-    let unit = merged.scoring.unit() * &scale;
-    let layout = Layout::new(merged);
-    let mut position = layout.start(&attack.held, attack.defense);
-    merge_hand(hand)
-        .iter()
-        .enumerate()
-        .for_each(|(slot, &dice)| position.put(Role::Attack, slot, dice as i16));
-    let mut search = Search::<IBig, IBig>::new(merged, scale.into());
-    // A search remembers less than a byte or two for each step.
-    search.allow(BUDGET.min(run.max_memory));
-    let mean = |worth: IBig| RBig::from_parts(worth, unit.clone());
-
-    let pass = mean(search.passing(&position, Role::Attack)?);
-    let mut rows =
-        vec![Row { ability: "pass".to_owned(), words: "keep the hand".to_owned(), mean: pass }];
-    for &(ability, _) in attack.held.of(Role::Attack) {
-        let mut changes = Vec::new();
-        named.changes(&named.actions[&ability], hand, &mut |change| {
-            changes.push((change.leaves(hand), change.clone()));
-            if rows.len() + changes.len() > MAX_MOVES { Err(Spent) } else { Ok(()) }
-        })?;
-        changes.sort_by(|a, b| dictionary_order(&a.0, &b.0));
-        let mut found = Vec::new();
-        for (_, change) in changes {
-            let searched = match &change {
-                &Change::Set { from, to }
-                    if merge_slot(from) == merge_slot(to) && words.look(from) == words.look(to) =>
-                {
-                    continue;
-                }
-                &Change::Set { from, to } => {
-                    Change::Set { from: merge_slot(from), to: merge_slot(to) }
-                }
-                Change::Reroll(dice) => Change::Reroll(merge_hand(dice)),
-                Change::Add(_) => change.clone(),
-            };
-            let worth = search.after(&mut position, Role::Attack, ability, &searched)?;
-            found.push((words.change(&game.abilities[ability].effect, &change, hand), worth));
-        }
-        let name = &game.abilities[ability].name;
-        rows.extend(found.into_iter().unique().map(|(words, worth)| Row {
-            ability: name.clone(),
-            words,
-            mean: mean(worth),
-        }));
-    }
-    Ok(rows)
-}
-
-/// A number that divides by the sides of all the dice that may yet be rolled.
-fn every_roll(rules: &Rules, attack: &Attack) -> UBig {
-    let of_side = |role: Role| {
-        let sides: UBig =
-            rules.side(role).kinds.iter().map(|kind| kind.sides).unique().map(UBig::from).product();
-        sides.pow(search::most_rolled(rules, attack, role))
-    };
-    of_side(Role::Attack) * of_side(Role::Defense)
 }
 
 /// What the further attacks add to every row: they are made whatever becomes of this hand.

@@ -1,9 +1,11 @@
 //! Moves and matches in a player's words.
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use crate::Cell;
+use crate::error::Result;
 use crate::pool::meter::Meter;
 use crate::pool::model::{Effect, Game, Look, Mark};
 use crate::pool::rules::{Change, Rules};
@@ -68,12 +70,21 @@ impl Words<'_> {
     }
 
     /// Lines that show the hand, and what it scores as it lies.
-    pub fn matches(&self, hand: &[u16]) -> Vec<String> {
+    pub fn matches(&self, hand: &[u16]) -> Result<Vec<String>> {
         const SHOWN: usize = 24;
-        let mut scorer = self.rules.scorer::<IBig>();
-        scorer.meter = Meter::allowing(50_000_000);
-        let Ok(listing) = scorer.list(hand) else {
-            return vec![format!("The hand {} has too many matches to list.", self.dice(hand))];
+        let meter = Meter::allowing(50_000_000);
+        let listing = if self.rules.scoring.has_rule() {
+            let mut scorer = self.rules.scorer::<RBig>();
+            scorer.meter = meter;
+            let listing = scorer.sum_up(hand);
+            scorer.failure.map_or(Ok(listing), Err)?
+        } else {
+            let mut scorer = self.rules.scorer::<IBig>();
+            scorer.meter = meter;
+            scorer.list(hand)
+        };
+        let Ok(listing) = listing else {
+            return Ok(vec![format!("The hand {} has too many matches to list.", self.dice(hand))]);
         };
         let marks = |marks: &[&Mark]| list(marks.iter().map(|mark| mark_text(mark)));
         let wilds = if listing.wilds.is_empty() {
@@ -108,11 +119,11 @@ impl Words<'_> {
             (listing.lines.len() > SHOWN)
                 .then(|| format!("  and {} more", listing.lines.len() - SHOWN)),
         );
-        lines
+        Ok(lines)
     }
 }
 
-fn points(points: dashu_ratio::RBig) -> String {
+fn points(points: RBig) -> String {
     let text = Cell::score(points).to_string();
     if text.contains('.') {
         text.trim_end_matches('0').trim_end_matches('.').to_owned()

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::{Bouts, Duel};
 use crate::error::{Result, grouped};
-use crate::exact::Int;
+use crate::exact::Number;
 use crate::options::{Run, Sampling};
 use crate::pool::sampler::{self, Playbook, Player, Policy, Tapes};
 use crate::pool::search::Layout;
@@ -18,7 +18,7 @@ const USUAL_ATTACKS: f64 = 10.0;
 /// Trial rounds stop after about this many steps.
 const TRIAL_STEPS: f64 = 3e8;
 
-pub(super) fn all<N: Int>(
+pub(super) fn all<N: Number>(
     bouts: &Bouts,
     sampling: Sampling,
     run: Run,
@@ -68,7 +68,7 @@ struct Ring<'a, N> {
     books: [Playbook<'a, N>; 2],
 }
 
-impl<N: Int> Ring<'_, N> {
+impl<N: Number> Ring<'_, N> {
     fn players(&self) -> [Player<'_, N>; 2] {
         self.books.each_ref().map(Player::new)
     }
@@ -110,6 +110,7 @@ impl<N: Int> Ring<'_, N> {
         let tallies = sampler::share(
             sampling.samples,
             steps,
+            self.books.iter().any(Playbook::asks),
             run,
             start,
             |players, samples, [wins, rounds]| {
@@ -137,6 +138,6 @@ impl<N: Int> Ring<'_, N> {
     }
 }
 
-fn damage<N: Int>(player: &mut Player<N>, tapes: &mut Tapes) -> Result<f64> {
+fn damage<N: Number>(player: &mut Player<N>, tapes: &mut Tapes) -> Result<f64> {
     Ok(player.roll_and_play(0, tapes)?.approximate().max(0.0))
 }

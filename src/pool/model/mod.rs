@@ -4,14 +4,16 @@ mod ability;
 mod die;
 mod formula;
 mod pattern;
+mod rule;
 
 use dashu_ratio::RBig;
 
-use crate::error::Place;
+use crate::error::{Place, Problem};
 pub(super) use ability::{Ability, Edge, Effect, Held, MAX_USES, Role, Uses};
 pub(super) use die::{Die, Face, Look, Mark};
 pub(super) use formula::{Facts, Formula};
 pub(super) use pattern::{Count, Form, Group, Menu, Pattern, Size};
+pub(super) use rule::Rule;
 
 pub(super) const MAX_DICE: usize = 200;
 pub(super) const MAX_FACES: usize = 100;
@@ -25,6 +27,8 @@ pub(crate) struct Game {
     pub(super) sizes: Vec<usize>,
     pub(super) tiers: Vec<Named<Vec<usize>>>,
     pub(super) menu: Menu,
+    /// Why there are no tables without a caller's own rule, if patterns are lacking.
+    pub(super) unscored: Option<Problem>,
     pub(super) target: Option<RBig>,
     pub(super) defense: Defense,
     pub(super) abilities: Vec<Ability>,
@@ -66,6 +70,7 @@ pub(super) struct Fighter {
     pub defense: usize,
     pub abilities: Vec<usize>,
     pub menu: Menu,
+    pub has_own_patterns: bool,
 }
 
 /// One attack to be played out: what is rolled, and what both sides hold.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Formula, Mark};
+use super::{Formula, Mark, Rule};
 use crate::error::Place;
 
 /// The patterns in play, and how their matches add up.
@@ -10,6 +10,8 @@ use crate::error::Place;
 pub(crate) struct Menu {
     pub count: Count,
     pub patterns: Arc<[Pattern]>,
+    /// With this there are no patterns.
+    pub rule: Option<Rule>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -46,12 +46,8 @@ fn read_fighter(node: &Node, game: &Game, warnings: &mut Vec<Problem>) -> Result
     let menu = Menu {
         count: fields.keyword("count", &COUNTS)?.unwrap_or(game.menu.count),
         patterns: own.unwrap_or_else(|| game.menu.patterns.clone()),
+        rule: None,
     };
-    if game.menu.patterns.is_empty() && fields.get("patterns").is_none() {
-        return Err(node
-            .key_problem(format!("{} has no patterns, and nor has the design", fields.name))
-            .help("add `patterns.hit = { same = 2, points = 1 }`, or a `[patterns]` section"));
-    }
     Ok(Fighter {
         name: node.key.clone(),
         place: node.key_place.clone(),
@@ -63,5 +59,6 @@ fn read_fighter(node: &Node, game: &Game, warnings: &mut Vec<Problem>) -> Result
             .read("abilities", |list| abilities::read_names(list, game))?
             .unwrap_or_default(),
         menu,
+        has_own_patterns: fields.get("patterns").is_some(),
     })
 }

@@ -44,7 +44,7 @@ pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
         target = scoring.read("target", Node::number)?;
     }
     let patterns = patterns::read(top.named("patterns")?, &dice, warnings)?;
-    let menu = Menu { count: count.unwrap_or(Count::Every), patterns };
+    let menu = Menu { count: count.unwrap_or(Count::Every), patterns, rule: None };
     let tiers = read_tiers(top.named("tiers")?, &sizes, warnings)?;
     let defense = top.section("defense", &["dice", "die", "cancel", "order"])?;
 
@@ -55,6 +55,7 @@ pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
         plus,
         sizes,
         menu,
+        unscored: None,
         target,
         abilities: Vec::new(),
         combos: None,
@@ -65,13 +66,7 @@ pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
     game.combos = abilities::read_combos(top)?;
     game.loadouts = abilities::read_loadouts(top.named("loadouts")?, &game)?;
     game.fighters = fighters::read(top.named("fighters")?, &game, warnings)?;
-    if game.menu.patterns.is_empty() && game.fighters.is_empty() {
-        return Err(top
-            .get("patterns")
-            .unwrap_or(top.node)
-            .key_problem("the design has no patterns, so nothing scores")
-            .help("under `[patterns]`, add one such as `pair = { same = 2, points = 1 }`"));
-    }
+    game.unscored = unscored(top, &game);
     if let Some(die) = defense.and_then(|fields| fields.get("die")).filter(|_| !game.can_cancel()) {
         let message =
             "this defense die can never cancel: none of its faces is alike to an attack face";
@@ -83,6 +78,25 @@ pub(crate) fn read(top: &Fields, warnings: &mut Vec<Problem>) -> Result<Game> {
     }
     review::review(&game, warnings)?;
     Ok(game)
+}
+
+/// A lack of patterns is a fault only once a table is asked for with no rule in their place.
+fn unscored(top: &Fields, game: &Game) -> Option<Problem> {
+    if !game.menu.patterns.is_empty() {
+        return None;
+    }
+    if game.fighters.is_empty() {
+        let problem = top
+            .get("patterns")
+            .unwrap_or(top.node)
+            .key_problem("the design has no patterns, so nothing scores")
+            .help("under `[patterns]`, add one such as `pair = { same = 2, points = 1 }`");
+        return Some(problem);
+    }
+    let fighter = game.fighters.iter().find(|fighter| !fighter.has_own_patterns)?;
+    let message = format!("the fighter `{}` has no patterns, and nor has the design", fighter.name);
+    let help = "add `patterns.hit = { same = 2, points = 1 }`, or a `[patterns]` section";
+    Some(Problem::at(&fighter.place, message).help(help))
 }
 
 fn check_pool_size(node: &Node, size: usize, plus: &[usize]) -> Result<()> {

@@ -1,7 +1,5 @@
 //! Checks that need the whole game: rules that can't be worked out, and rules that do nothing.
 
-use std::sync::Arc;
-
 use itertools::Itertools;
 
 use crate::error::{Problem, Result, dice};
@@ -11,8 +9,7 @@ use crate::pool::score::{Purpose, Scoring};
 pub(super) fn review(game: &Game, warnings: &mut Vec<Problem>) -> Result<()> {
     let added = most_added(game)?;
     let size = game.sizes[game.sizes.len() - 1];
-    let shares_menu = |menu: &Menu| Arc::ptr_eq(&menu.patterns, &game.menu.patterns);
-    let sharers = game.fighters.iter().filter(|fighter| shares_menu(&fighter.menu));
+    let sharers = game.fighters.iter().filter(|fighter| !fighter.has_own_patterns);
     let largest = sharers.map(|fighter| fighter.dice).fold(size, usize::max);
     review_menu(game, &game.menu, largest + added, warnings)?;
 
@@ -20,7 +17,7 @@ pub(super) fn review(game: &Game, warnings: &mut Vec<Problem>) -> Result<()> {
         let size = fighter.dice
             + game.hold(fighter.abilities.iter().copied())?.added[Role::Attack as usize];
         let mut unheard = Vec::new();
-        let heard = if shares_menu(&fighter.menu) { &mut unheard } else { &mut *warnings };
+        let heard = if fighter.has_own_patterns { &mut *warnings } else { &mut unheard };
         if let Some(pattern) = review_menu(game, &fighter.menu, size, heard)? {
             let message = format!(
                 "the pattern `{}` can give the fighter `{}` part of a point, and damage is whole",

@@ -16,7 +16,7 @@ use rustc_hash::FxHashMap;
 use super::model::{Attack, Cancel, Die, Effect, Game, Menu, Role};
 use super::score::{Purpose, Scorer, Scoring};
 use crate::error::Result;
-use crate::exact::{Int, binomial};
+use crate::exact::{Number, binomial};
 pub(super) use merge::Merge;
 pub(super) use moves::{Change, Hand, dictionary_order};
 
@@ -158,7 +158,7 @@ impl Rules {
     }
 
     /// A scorer of attack hands.
-    pub fn scorer<N: Int>(&self) -> Scorer<'_, N> {
+    pub fn scorer<N: Number>(&self) -> Scorer<'_, N> {
         Scorer::new(&self.scoring, &self.tokens)
     }
 }

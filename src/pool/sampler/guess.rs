@@ -1,7 +1,7 @@
 //! The play of last resort: the one use that does most for the hand as it lies.
 
 use super::dice::Dice;
-use crate::exact::Int;
+use crate::exact::Number;
 use crate::pool::meter::Spent;
 use crate::pool::rules::{Action, Change, Hand, Side};
 use crate::pool::search::{Move, Position, Search, preference};
@@ -10,7 +10,7 @@ use crate::sampling::Use;
 /// The rolls that are imagined to judge a throw of several dice.
 const IMAGINED: u32 = 16;
 
-pub(super) fn one_move<N: Int>(
+pub(super) fn one_move<N: Number>(
     search: &mut Search<N, f64>,
     side: &Side,
     position: &Position,
@@ -51,7 +51,7 @@ pub(super) fn one_move<N: Int>(
 
 /// A few rerolls worth a look: of the 1, 2, 3, 4, 6, 8, 12, … dice that would be missed least,
 /// and of all that wouldn't be missed at all.
-fn handfuls<N: Int>(
+fn handfuls<N: Number>(
     search: &mut Search<N, f64>,
     side: &Side,
     bare: &Position,
@@ -97,7 +97,7 @@ fn handfuls<N: Int>(
 
 /// The mean over a few imagined rolls. They follow from the position alone, and so have nothing
 /// to do with the dice that will really be rolled.
-fn imagine<N: Int>(
+fn imagine<N: Number>(
     search: &mut Search<N, f64>,
     side: &Side,
     thrown: &Position,

@@ -22,9 +22,10 @@ use rustc_hash::FxHashMap;
 
 use super::evaluate::{Outcome, Question};
 use super::model::Role;
+use super::score::refine;
 use super::search::Layout;
 use crate::error::{Problem, Result, grouped, roughly};
-use crate::exact::{Distribution, Int};
+use crate::exact::{Distribution, Number};
 use crate::options::{Run, Sampling};
 use crate::sampling::{Use, margin};
 pub(super) use dice::Tapes;
@@ -36,10 +37,13 @@ const CHUNK_STEPS: f64 = 2e6;
 /// A sampled run that would take more steps than this is refused.
 const MAX_STEPS: f64 = 1e12;
 
-/// Evaluates `$body` with `$N` standing for an integer that holds the scores of `$questions`.
+/// Evaluates `$body` with `$N` standing for a number that holds the scores of `$questions`.
 macro_rules! with_score_width {
     ($questions:expr, $N:ident => $body:expr) => {
-        if $crate::pool::sampler::is_narrow($questions)? {
+        if $questions.iter().any(|question| question.rules.scoring.has_rule()) {
+            type $N = dashu_ratio::RBig;
+            $body
+        } else if $crate::pool::sampler::is_narrow($questions)? {
             type $N = i64;
             $body
         } else {
@@ -58,10 +62,14 @@ pub(super) fn is_narrow(questions: &[Question]) -> Result<bool> {
     };
     match questions.iter().map(bits).max().unwrap_or(0) {
         // Moves are compared in floats.
-        900.. => Err(Problem::new("these points are too large or too finely divided to sample")
-            .help("use simpler points")),
+        900.. => Err(too_fine()),
         bits => Ok(bits < 64),
     }
+}
+
+fn too_fine() -> Problem {
+    Problem::new("these points are too large or too finely divided to sample")
+        .help("use simpler points")
 }
 
 /// Fails if a run of this many steps is too long.
@@ -69,29 +77,34 @@ pub(super) fn check_steps(steps: f64, sampling: Sampling) -> Result<()> {
     if steps <= MAX_STEPS {
         return Ok(());
     }
-    let message = format!(
-        "{} samples would take about {} steps, and a sampled run has up to about 10¹²",
-        grouped(sampling.samples),
-        roughly(steps)
-    );
-    let fitting = (sampling.samples as f64 * MAX_STEPS / steps) as u64;
+    let need =
+        format!("take about {} steps, and a sampled run has up to about 10¹²", roughly(steps));
+    Err(too_many_samples(&need, MAX_STEPS / steps, sampling))
+}
+
+/// `fitting` is the share of the samples that there is room for.
+fn too_many_samples(need: &str, fitting: f64, sampling: Sampling) -> Problem {
+    let fitting = (sampling.samples as f64 * fitting) as u64;
     let round = fitting - fitting % 10_u64.pow(fitting.max(1).ilog10());
     let fewer =
         if round >= 2 { format!("pass `--samples {round}` or fewer, or ") } else { String::new() };
-    Err(Problem::new(message).help(format!("{fewer}ask for fewer rows or dice")))
+    Problem::new(format!("{} samples would {need}", grouped(sampling.samples)))
+        .help(format!("{fewer}ask for fewer rows or dice"))
 }
 
 /// Shares samples of about `steps` each among as many workers as there are threads, or as memory
-/// allows. Each adds to a tally of its own, so it must not matter who counted what.
+/// allows. Each adds to a tally of its own, so it must not matter who counted what. A caller's
+/// rule that is asked on the way needs its calls `in_order`, and so a single worker.
 pub(super) fn share<W, T: Send>(
     samples: u64,
     steps: f64,
+    in_order: bool,
     run: Run,
     start: impl Fn() -> (W, T) + Sync,
     work: impl Fn(&mut W, Range<u64>, &mut T) -> Result<()> + Sync,
 ) -> Result<Vec<T>> {
     let chunk = (CHUNK_STEPS / steps).ceil() as u64;
-    let room = (run.max_memory / Player::<i64>::MOST_BYTES).max(1);
+    let room = if in_order { 1 } else { (run.max_memory / Player::<i64>::MOST_BYTES).max(1) };
     let workers = room.min(samples.div_ceil(chunk)).min(rayon::current_num_threads() as u64);
     let next = AtomicU64::new(0);
     let shift = |_| {
@@ -120,7 +133,7 @@ pub(super) fn sample(
     with_score_width!(questions, N => sample_in::<N>(questions, sampling, run))
 }
 
-fn sample_in<N: Int>(
+fn sample_in<N: Number>(
     questions: &[Question],
     sampling: Sampling,
     run: Run,
@@ -144,7 +157,7 @@ fn sample_in<N: Int>(
 
 /// Plays attacks that differ only in what is held. If their solutions don't fit in memory
 /// together, each is played beside the baseline in a pass of its own, on the same rolls again.
-fn sample_round<N: Int>(
+fn sample_round<N: Number>(
     layout: &Layout,
     round: &[Policy],
     sampling: Sampling,
@@ -171,47 +184,61 @@ struct Tally<N> {
 }
 
 /// Plays all of a playbook's attacks on the same rolls. The first is the baseline.
-fn sample_book<N: Int>(book: &Playbook<N>, sampling: Sampling, run: Run) -> Result<Vec<Outcome>> {
+fn sample_book<N: Number>(
+    book: &Playbook<N>,
+    sampling: Sampling,
+    run: Run,
+) -> Result<Vec<Outcome>> {
     let (rules, attack) = (book.layout.rules, book.policies[0].attack);
     let steps = book.policies.iter().map(|policy| policy.steps).sum();
     let blank = Tally::<N> { scores: FxHashMap::default(), differences: FxHashMap::default() };
     let start = || (Player::new(book), vec![blank.clone(); book.policies.len()]);
-    let tallies = share(sampling.samples, steps, run, start, |player, samples, tallies| {
-        let mut tapes = Tapes::new(sampling.seed, Use::Attacks, [attack.dice, attack.defense]);
-        for sample in samples {
-            tapes.start(sample);
-            let roll = tapes.of(Role::Attack).roll(rules, attack);
-            let mut baseline = None;
-            for (at, tally) in tallies.iter_mut().enumerate() {
-                tapes.rewind();
-                let score = player.play(at, &roll, &mut tapes)?;
-                let mut difference = score.clone();
-                difference -= baseline.get_or_insert_with(|| score.clone());
-                *tally.scores.entry(score).or_default() += 1;
-                *tally.differences.entry(difference).or_default() += 1;
+    let tallies =
+        share(sampling.samples, steps, book.asks(), run, start, |player, samples, tallies| {
+            let mut tapes = Tapes::new(sampling.seed, Use::Attacks, [attack.dice, attack.defense]);
+            for sample in samples {
+                tapes.start(sample);
+                let roll = tapes.of(Role::Attack).roll(rules, attack);
+                let mut baseline = None;
+                for (at, tally) in tallies.iter_mut().enumerate() {
+                    tapes.rewind();
+                    let score = player.play(at, &roll, &mut tapes)?;
+                    let mut difference = score.clone();
+                    difference -= baseline.get_or_insert_with(|| score.clone());
+                    *tally.scores.entry(score).or_default() += 1;
+                    *tally.differences.entry(difference).or_default() += 1;
+                }
             }
-        }
-        Ok(())
-    })?;
+            Ok(())
+        })?;
 
     let outcome = |at: usize| {
-        let gathered = |counts: fn(&Tally<N>) -> &FxHashMap<N, u64>| {
+        let gathered = |counts: fn(&Tally<N>) -> &FxHashMap<N, u64>| -> Result<_> {
             let all = tallies.iter().flat_map(|tallies| counts(&tallies[at]));
-            let weights = all.map(|(score, &times)| (score.clone().into(), UBig::from(times)));
-            Distribution::new(weights, rules.scoring.unit())
+            let all =
+                all.map(|(score, &times)| (score.to_ratio(), UBig::from(times))).collect_vec();
+            let mut finer = UBig::ONE;
+            all.iter().try_for_each(|(score, _)| refine(&mut finer, score)).ok_or_else(too_fine)?;
+            let weights = all.into_iter().map(|(score, times)| ((score * &finer).floor(), times));
+            Ok(Distribution::new(weights, rules.scoring.unit() * &finer))
         };
-        let scores = gathered(|tally| &tally.scores);
+        let scores = gathered(|tally| &tally.scores)?;
         let variance = if at == 0 {
             scores.variance()
         } else {
-            gathered(|tally| &tally.differences).variance()
+            gathered(|tally| &tally.differences)?.variance()
         };
-        let margin = margin::of_mean(
-            variance.to_f64().value(),
-            sampling.samples,
-            rules.scoring.dearest_match(),
-        );
-        Outcome { mean: scores.mean(), distribution: Some(scores), margin }
+        // With a rule, all that is known of what one die can change is what has been seen.
+        let stake = rules.scoring.dearest_match().unwrap_or_else(|| {
+            let spread = (scores.max() - scores.min()).to_f64().value();
+            if spread > 0.0 { spread } else { 1.0 }
+        });
+        let margin = margin::of_mean(variance.to_f64().value(), sampling.samples, stake);
+        // Moves too were compared in floats.
+        if !margin.is_finite() {
+            return Err(too_fine());
+        }
+        Ok(Outcome { mean: scores.mean(), distribution: Some(scores), margin })
     };
-    Ok((0..book.policies.len()).map(outcome).collect())
+    (0..book.policies.len()).map(outcome).collect()
 }

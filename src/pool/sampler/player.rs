@@ -5,8 +5,8 @@ use itertools::Itertools;
 use super::dice::{Roll, Tapes};
 use super::guess;
 use super::policy::{Policy, Sight};
-use crate::error::Result;
-use crate::exact::Int;
+use crate::error::{Problem, Result};
+use crate::exact::Number;
 use crate::options::Run;
 use crate::pool::meter::Spent;
 use crate::pool::model::Role;
@@ -28,7 +28,7 @@ pub(crate) struct Playbook<'a, N> {
     strategy: Option<Strategy<'a, N>>,
 }
 
-impl<'a, N: Int> Playbook<'a, N> {
+impl<'a, N: Number> Playbook<'a, N> {
     /// Solves those attacks that are to be solved. `None` if together they need too much memory,
     /// which two never do.
     pub fn new(
@@ -58,6 +58,12 @@ impl<'a, N: Int> Playbook<'a, N> {
         Ok(Some(Self { layout, policies, openings, strategy }))
     }
 
+    /// Whether playing it calls a caller's own rule.
+    pub fn asks(&self) -> bool {
+        let searched = |policy: &Policy| policy.sight != Sight::Solved;
+        self.layout.rules.scoring.has_rule() && self.policies.iter().any(searched)
+    }
+
     /// For one attack, or one with its baseline.
     pub fn of_few(layout: &'a Layout<'a>, policies: Vec<Policy<'a>>, run: Run) -> Result<Self> {
         let last = policies[policies.len() - 1];
@@ -68,12 +74,12 @@ impl<'a, N: Int> Playbook<'a, N> {
 /// One thread's means of play. What it remembers makes it quicker, and changes no move.
 pub(crate) struct Player<'a, N> {
     book: &'a Playbook<'a, N>,
-    search: Search<'a, N, f64>,
+    pub(super) search: Search<'a, N, f64>,
     /// The steps that the search of one attack may take.
     pub allowance: u64,
 }
 
-impl<'a, N: Int> Player<'a, N> {
+impl<'a, N: Number> Player<'a, N> {
     /// Positions seldom come twice in a large pool, so only as many are kept as stay cached.
     const REMEMBERED: usize = 20_000;
     /// The most memory that a search within the allowance takes.
@@ -90,11 +96,10 @@ impl<'a, N: Int> Player<'a, N> {
 
     /// The total of the playbook's attack `at`, begun with `roll`, and of any further ones.
     pub fn play(&mut self, at: usize, roll: &Roll, tapes: &mut Tapes) -> Result<N> {
-        let policy = &self.book.policies[at];
-        let mut total = self.play_one(at, roll, tapes).map_err(|_| policy.too_hard())?;
-        for _ in 0..policy.further_attacks {
+        let mut total = self.play_one(at, roll, tapes).map_err(|_| self.blame(at))?;
+        for _ in 0..self.book.policies[at].further_attacks {
             let roll = self.roll(at, tapes);
-            total += &self.play_one(at, &roll, tapes).map_err(|_| policy.too_hard())?;
+            total += &self.play_one(at, &roll, tapes).map_err(|_| self.blame(at))?;
         }
         Ok(total)
     }
@@ -103,6 +108,10 @@ impl<'a, N: Int> Player<'a, N> {
     pub fn roll_and_play(&mut self, at: usize, tapes: &mut Tapes) -> Result<N> {
         let roll = self.roll(at, tapes);
         self.play(at, &roll, tapes)
+    }
+
+    fn blame(&mut self, at: usize) -> Problem {
+        self.search.scorer.blame(|| self.book.policies[at].too_hard())
     }
 
     fn roll(&self, at: usize, tapes: &mut Tapes) -> Roll {

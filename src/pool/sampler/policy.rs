@@ -8,8 +8,9 @@ use rayon::prelude::*;
 
 use super::dice::Tapes;
 use super::player::{Playbook, Player};
-use crate::error::{Problem, Result, dice};
-use crate::exact::Int;
+use crate::Scoring;
+use crate::error::{Problem, Result, dice, roughly};
+use crate::exact::Number;
 use crate::options::{Run, Sampling};
 use crate::pool::evaluate::Question;
 use crate::pool::model::{Attack, Role};
@@ -51,15 +52,18 @@ pub(crate) struct Policy<'a> {
     /// About the steps that solving it takes, and that one sample then does.
     pub setup: f64,
     pub steps: f64,
+    /// About how many hands one sample puts to a caller's own rule.
+    asked: f64,
 }
 
 impl<'a> Policy<'a> {
     fn new(attack: &'a Attack, sight: Sight, setup: f64, search: f64) -> Self {
-        Self { attack, sight, further_attacks: 0, unsure: false, setup, steps: search + OVERHEAD }
+        let steps = search + OVERHEAD;
+        Self { attack, sight, further_attacks: 0, unsure: false, setup, steps, asked: 0.0 }
     }
 
     /// A policy for each attack of each question, when each is played about `plays` times.
-    pub fn for_questions<N: Int>(
+    pub fn for_questions<N: Number>(
         questions: &'a [Question],
         plays: f64,
         sampling: Sampling,
@@ -88,22 +92,30 @@ impl<'a> Policy<'a> {
             costly.filter(|&((rules, attack), &steps)| steps > cheap && !is_plain(rules, attack));
         let share = BUDGET / costly.count().max(1) as f64;
 
-        let settle = |(question, solving): (&'a Question, Vec<f64>)| {
-            let layout = Layout::new(&question.rules);
-            let trial = Trial { layout: &layout, plays, share, seed: sampling.seed, run };
+        let layouts = questions.iter().map(|question| Layout::new(&question.rules)).collect_vec();
+        let trial = |layout| Trial { layout, plays, share, seed: sampling.seed, run };
+        let choose = |((question, layout), solving): ((&'a Question, _), Vec<f64>)| {
             let policies = question.attacks.par_iter().zip(solving).map(|(attack, solving)| {
                 run.progress.advance(1.0)?;
                 let solved = Self::new(attack, Sight::Solved, solving, 0.0);
-                trial.further_attacks::<N>(if solving <= cheap {
-                    solved
-                } else {
-                    trial.choose::<N>(solved)?
-                })
+                if solving <= cheap { Ok(solved) } else { trial(layout).choose::<N>(solved) }
             });
             // Gathered whole, so that the problem reported is the first, on any number of threads.
             policies.collect::<Vec<_>>().into_iter().collect()
         };
-        questions.iter().zip(solving).map(settle).collect()
+        let chosen: Vec<Vec<Self>> =
+            questions.iter().zip(&layouts).zip(solving).map(choose).collect::<Result<_>>()?;
+        check_calls(questions, &chosen, plays, sampling, run)?;
+
+        let settle = |(layout, policies): (_, Vec<Self>)| {
+            let trial = trial(layout);
+            let settle = |policy| trial.further_attacks::<N>(policy);
+            if trial.layout.rules.scoring.has_rule() {
+                return policies.into_iter().map(settle).collect();
+            }
+            policies.into_par_iter().map(settle).collect::<Vec<_>>().into_iter().collect()
+        };
+        layouts.iter().zip(chosen).map(settle).collect()
     }
 
     pub fn is_best(&self) -> bool {
@@ -117,6 +129,37 @@ impl<'a> Policy<'a> {
         ))
         .help("roll fewer dice; wilds and `count = \"disjoint\"` cost most in large pools")
     }
+}
+
+/// Fails, before a caller's own rule is first called, if the run would be too long or the
+/// answers too many to keep.
+fn check_calls(
+    questions: &[Question],
+    policies: &[Vec<Policy>],
+    plays: f64,
+    sampling: Sampling,
+    run: Run,
+) -> Result<()> {
+    let (mut steps, mut calls) = (0.0, 0.0);
+    for (Question { rules, .. }, policies) in questions.iter().zip(policies) {
+        if rules.scoring.has_rule() {
+            let played = |policy: &Policy| plays * (1 + policy.attack.held.further_attacks) as f64;
+            steps += policies.iter().map(|one| one.setup + one.steps * played(one)).sum::<f64>();
+            let asked: f64 = policies.iter().map(|one| one.asked * played(one)).sum();
+            calls += asked.min(rules.scoring.plain_hands());
+        }
+    }
+    super::check_steps(steps, sampling)?;
+    let room = run.max_memory.max(Player::<i64>::MOST_BYTES) as f64 / Scoring::BYTES_PER_CALL;
+    if calls > room {
+        let need = format!(
+            "call the scoring for about {} hands, and `--max-memory` holds about {} answers",
+            roughly(calls),
+            roughly(room)
+        );
+        return Err(super::too_many_samples(&need, room / calls, sampling));
+    }
+    Ok(())
 }
 
 /// Infinite for an attack that wouldn't leave as much memory again for its baseline or its foe.
@@ -156,7 +199,7 @@ struct Trial<'l> {
 
 impl Trial<'_> {
     /// The quicker way to best play if either fits the share, and else the best play that does.
-    fn choose<'a, N: Int>(&self, solved: Policy<'a>) -> Result<Policy<'a>> {
+    fn choose<'a, N: Number>(&self, solved: Policy<'a>) -> Result<Policy<'a>> {
         let (rules, attack) = (self.layout.rules, solved.attack);
         let plain = is_plain(rules, attack);
         let share = if plain { f64::INFINITY } else { self.share };
@@ -179,7 +222,7 @@ impl Trial<'_> {
 
     /// Plays a few attacks, unless they take over `most` steps each. They are rolled from one
     /// fixed seed, so that every seed estimates the same play.
-    fn try_out<'a, N: Int>(
+    fn try_out<'a, N: Number>(
         &self,
         attack: &'a Attack,
         sight: Sight,
@@ -192,6 +235,7 @@ impl Trial<'_> {
         )
         .ok()?;
         let mut player = Player::new(&book);
+        player.search.scorer.rehearses = true;
         let mut tapes = Tapes::new(0, Use::Trials, [attack.dice, attack.defense]);
         let mut used = 0;
         for _ in 0..TRIALS {
@@ -200,11 +244,12 @@ impl Trial<'_> {
             player.roll_and_play(0, &mut tapes).ok()?;
             used += player.steps();
         }
-        Some(Policy::new(attack, sight, 0.0, used as f64 / TRIALS as f64))
+        let asked = player.search.scorer.asked as f64 / TRIALS as f64;
+        Some(Policy { asked, ..Policy::new(attack, sight, 0.0, used as f64 / TRIALS as f64) })
     }
 
     /// Further attacks are made if their mean is above 0.
-    fn further_attacks<'a, N: Int>(&self, mut policy: Policy<'a>) -> Result<Policy<'a>> {
+    fn further_attacks<'a, N: Number>(&self, mut policy: Policy<'a>) -> Result<Policy<'a>> {
         let further = policy.attack.held.further_attacks;
         let mut gains = true;
         if further > 0 && self.layout.rules.scoring.can_be_negative() {
@@ -217,7 +262,7 @@ impl Trial<'_> {
 
     /// Whether it is, and whether that is in doubt. Where it can't be solved, it is judged on
     /// trial attacks, never on those that are counted.
-    fn mean_is_positive<N: Int>(&self, policy: Policy) -> Result<(bool, bool)> {
+    fn mean_is_positive<N: Number>(&self, policy: Policy) -> Result<(bool, bool)> {
         const SURE: f64 = 4.0;
         let (attack, run) = (policy.attack, self.run);
         let job = Job::plan(self.layout.rules, std::slice::from_ref(attack), Want::Means);

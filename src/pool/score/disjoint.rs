@@ -2,7 +2,7 @@
 
 use super::matcher::{Part, Parts};
 use super::{Priced, Scorer};
-use crate::exact::Int;
+use crate::exact::Number;
 use crate::pool::meter::{Meter, Spent};
 
 /// A match with its dice named by reading, so that they can be taken out of the hand.
@@ -13,7 +13,7 @@ pub(super) struct Match<N> {
     pub points: N,
 }
 
-impl<N: Int> Scorer<'_, N> {
+impl<N: Number> Scorer<'_, N> {
     /// The points of the plain hand in `held`, which `name` names together with `taken`.
     ///
     /// The hand's first reading is either in no match or in one, so only those are tried.

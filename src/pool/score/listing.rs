@@ -5,6 +5,7 @@ use dashu_ratio::RBig;
 
 use super::Scorer;
 use super::disjoint::Match;
+use crate::exact::Number;
 use crate::pool::meter::Spent;
 use crate::pool::model::{Count, Mark};
 
@@ -25,15 +26,34 @@ pub(crate) struct Listing<'a> {
     pub total: RBig,
 }
 
+impl<'a, N: Number> Scorer<'a, N> {
+    /// The hand's score and its wilds, with no matches named. Each wild in `held` is replaced by
+    /// a reading that keeps that score.
+    pub fn sum_up(&mut self, hand: &[u16]) -> Result<Listing<'a>, Spent> {
+        let total = self.points(hand)?;
+        let mut wilds = Vec::new();
+        while let Some((wild, readings)) = self.first_wild() {
+            self.held[wild] -= 1;
+            for &reading in readings {
+                self.held[reading] += 1;
+                if self.best_reading(self.name())? == total {
+                    wilds.push(&self.scoring.readings[reading]);
+                    break;
+                }
+                self.held[reading] -= 1;
+            }
+        }
+        Ok(Listing {
+            wilds,
+            lines: Vec::new(),
+            total: total.to_ratio() / &self.scoring.points_unit,
+        })
+    }
+}
+
 impl<'a> Scorer<'a, IBig> {
     pub fn list(&mut self, hand: &[u16]) -> Result<Listing<'a>, Spent> {
-        let scoring = self.scoring;
-        let total = self.points(hand)?;
-        let wilds = self
-            .read_wilds(&total)?
-            .into_iter()
-            .map(|reading| &scoring.readings[reading])
-            .collect();
+        let (scoring, listing) = (self.scoring, self.sum_up(hand)?);
         let scored = if scoring.count == Count::Disjoint {
             self.list_disjoint()?
         } else {
@@ -50,24 +70,7 @@ impl<'a> Scorer<'a, IBig> {
         };
         let mut lines: Vec<Line> = scored.into_iter().map(line).collect();
         lines.sort_by(|a, b| (a.pattern, &a.dice).cmp(&(b.pattern, &b.dice)));
-        Ok(Listing { wilds, lines, total: value(total) })
-    }
-
-    /// Replaces each wild in `held` by a reading that keeps the hand at `total`.
-    fn read_wilds(&mut self, total: &IBig) -> Result<Vec<usize>, Spent> {
-        let mut chosen = Vec::new();
-        while let Some((wild, readings)) = self.first_wild() {
-            self.held[wild] -= 1;
-            for &reading in readings {
-                self.held[reading] += 1;
-                if self.best_reading(self.name())? == *total {
-                    chosen.push(reading);
-                    break;
-                }
-                self.held[reading] -= 1;
-            }
-        }
-        Ok(chosen)
+        Ok(Listing { lines, ..listing })
     }
 
     fn list_overlapping(&mut self) -> Result<Vec<(Match<IBig>, IBig)>, Spent> {

@@ -7,22 +7,25 @@ mod disjoint;
 mod listing;
 mod matcher;
 mod prices;
+mod readings;
+mod referee;
 mod scorer;
 mod sums;
 mod tracker;
 
-use dashu_base::{Gcd, UnsignedAbs};
+use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 use super::meter::Meter;
-use super::model::{Count, Die, Game, Look, Mark, Menu};
+use super::model::{Count, Die, Game, Mark, Menu};
 use crate::error::{Problem, Result};
 use crate::exact::binomial;
 use matcher::{Matcher, Parts};
 use prices::Prices;
+use readings::Readings;
+use referee::Referee;
 pub(super) use scorer::Scorer;
 
 /// What the number that a hand is given stands for.
@@ -57,6 +60,8 @@ struct Priced {
 pub(super) struct Scoring {
     count: Count,
     patterns: Vec<Priced>,
+    /// With this there are no patterns, and no bound or unit of the scores is known.
+    referee: Option<Referee>,
     /// One plain face for each token that is a reading.
     readings: Vec<Mark>,
     /// The readings open to each of the further tokens.
@@ -65,49 +70,27 @@ pub(super) struct Scoring {
     pub tokens: Vec<Vec<usize>>,
     most_dice: usize,
     points_unit: UBig,
-    threshold: Option<IBig>,
+    /// The target, in steps of `1 / points_unit`.
+    threshold: Option<RBig>,
     /// The census's place value for the score.
     packing: UBig,
+}
+
+/// Makes `unit` a multiple of the denominator of `points`. `None` if it passes 1,000 digits.
+pub(super) fn refine(unit: &mut UBig, points: &RBig) -> Option<()> {
+    const MOST_BITS: usize = 3_322;
+    let denominator = points.denominator();
+    *unit *= denominator / denominator.gcd(&*unit);
+    (unit.bit_len() <= MOST_BITS).then_some(())
 }
 
 impl Scoring {
     /// Compiles `menu` for hands of up to `pool[kind]` of each of `dice`.
     pub fn new(menu: &Menu, dice: &[Die], pool: &[usize], purpose: Purpose) -> Result<Self> {
-        let mut readings: Vec<Mark> = Vec::new();
-        let mut by_groups = FxHashMap::default();
-        let mut reading_of = FxHashMap::default();
-        for mark in dice.iter().flat_map(Die::marks).unique() {
-            let groups = menu.patterns.iter().map(|pattern| pattern.group(mark)).collect_vec();
-            let apart = matches!(purpose, Purpose::Listing).then_some(mark);
-            let reading = *by_groups.entry((groups, apart)).or_insert_with(|| {
-                readings.push(mark.clone());
-                readings.len() - 1
-            });
-            reading_of.insert(mark, reading);
-        }
-
-        let mut wilds: Vec<Vec<usize>> = Vec::new();
-        let mut token = |die: &Die, look: &Look| {
-            let options = die
-                .readings(look)
-                .iter()
-                .map(|mark| reading_of[mark])
-                .sorted()
-                .dedup()
-                .collect_vec();
-            if let [only] = options[..] {
-                return only;
-            }
-            let wild = wilds.iter().position(|wild| *wild == options).unwrap_or(wilds.len());
-            if wild == wilds.len() {
-                wilds.push(options);
-            }
-            readings.len() + wild
-        };
-        let tokens = dice
-            .iter()
-            .map(|die| die.faces.iter().map(|face| token(die, &face.look)).collect())
-            .collect();
+        let apart = matches!(purpose, Purpose::Listing);
+        let (by_patterns, reading_of) = Readings::of_patterns(&menu.patterns, dice, apart);
+        let (referee, by_rule) = menu.rule.as_ref().map(|rule| Referee::new(rule, dice)).unzip();
+        let Readings { marks: readings, wilds, tokens } = by_rule.unwrap_or(by_patterns);
 
         let most_dice = pool.iter().sum();
         let mut meter = Meter::allowing(Prices::BUDGET);
@@ -142,6 +125,7 @@ impl Scoring {
         let mut scoring = Self {
             count,
             patterns,
+            referee,
             readings,
             wilds,
             tokens,
@@ -156,12 +140,9 @@ impl Scoring {
 
     /// Puts all points over one denominator.
     fn make_whole(&mut self, menu: &Menu, purpose: Purpose) -> Result<()> {
-        const MOST_DIGITS: usize = 1000;
-        let finest = UBig::from(10_u8).pow(MOST_DIGITS);
         for (priced, pattern) in self.patterns.iter().zip(menu.patterns.iter()) {
-            for denominator in priced.prices.values.iter().map(RBig::denominator) {
-                self.points_unit *= denominator / denominator.gcd(&self.points_unit);
-                if self.points_unit > finest {
+            for points in &priced.prices.values {
+                if refine(&mut self.points_unit, points).is_none() {
                     let message = format!(
                         "the points of the pattern `{}` make too many different fractions",
                         pattern.name
@@ -182,7 +163,7 @@ impl Scoring {
             priced.points = priced.prices.values.iter().map(whole).collect();
         }
         if let Purpose::Target(target) = purpose {
-            self.threshold = Some((target * unit).ceil());
+            self.threshold = Some(target * unit);
         }
         Ok(())
     }
@@ -195,14 +176,16 @@ impl Scoring {
         self.patterns[pattern].prices.values.iter().all(RBig::is_int)
     }
 
+    /// Whether hands are scored by a caller's own rule.
+    pub fn has_rule(&self) -> bool {
+        self.referee.is_some()
+    }
+
     pub fn can_be_negative(&self) -> bool {
+        let mut points = self.patterns.iter().flat_map(|priced| &priced.points);
         self.threshold.is_none()
             && self.count != Count::Disjoint
-            && self
-                .patterns
-                .iter()
-                .flat_map(|priced| &priced.points)
-                .any(|points| *points < IBig::ZERO)
+            && (self.has_rule() || points.any(|points| *points < IBig::ZERO))
     }
 
     /// Scores are given in steps of one over this.
@@ -226,14 +209,13 @@ impl Scoring {
         priced.points.iter().map(|points| points.unsigned_abs()).max().unwrap_or_default()
     }
 
-    /// The most that one match can change a score by.
-    pub fn dearest_match(&self) -> f64 {
+    /// The most that one match can change a score by. A rule has no matches.
+    pub fn dearest_match(&self) -> Option<f64> {
         let dearest = self.patterns.iter().map(Self::dearest).max().unwrap_or_default();
         if self.threshold.is_some() {
-            1.0
-        } else {
-            RBig::from_parts(dearest.into(), self.unit()).to_f64().value()
+            return Some(1.0);
         }
+        (!self.has_rule()).then(|| RBig::from_parts(dearest.into(), self.unit()).to_f64().value())
     }
 
     /// No score lies further from 0 than this.
@@ -259,7 +241,7 @@ impl Scoring {
     /// No number that a [`Scorer`] works with lies further from 0 than this.
     pub fn working_bound(&self) -> UBig {
         let counted = self.patterns.iter().map(|priced| self.most_matches(priced));
-        let target = self.threshold.iter().map(|threshold| threshold.unsigned_abs());
+        let target = self.threshold.iter().map(|threshold| threshold.ceil().unsigned_abs());
         counted.chain(target).fold(self.points_bound(), UBig::max)
     }
 
@@ -270,12 +252,19 @@ impl Scoring {
 
     /// Whether the whole score is kept up that way.
     pub fn is_quick(&self) -> bool {
-        self.wilds.is_empty() && self.patterns.iter().all(|priced| self.tracked(priced).is_some())
+        !self.has_rule()
+            && self.wilds.is_empty()
+            && self.patterns.iter().all(|priced| self.tracked(priced).is_some())
     }
 
     /// Whether a [`Scorer`] works through other hands, and remembers them.
     pub fn remembers(&self) -> bool {
         self.count == Count::Disjoint || !self.wilds.is_empty()
+    }
+
+    /// How many different hands of readings there are, of every size.
+    pub fn plain_hands(&self) -> f64 {
+        binomial(self.most_dice + self.readings.len(), self.most_dice).to_f64().value()
     }
 
     /// About how many hands a [`Scorer`] remembers, at most, once it has scored every hand of

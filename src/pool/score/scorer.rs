@@ -6,7 +6,8 @@ use rustc_hash::FxHashMap;
 
 use super::tracker::Tracker;
 use super::{Priced, Scoring};
-use crate::exact::Int;
+use crate::error::Problem;
+use crate::exact::Number;
 use crate::pool::meter::{Meter, Spent, name_of, place_values};
 use crate::pool::model::Count;
 
@@ -19,7 +20,7 @@ pub(super) struct Tariff<N> {
     pub place_values: Vec<u128>,
 }
 
-/// `N` must hold [`Scoring::working_bound`].
+/// `N` must hold [`Scoring::working_bound`], and be a fraction if a rule is really asked.
 #[derive(Clone)]
 pub(crate) struct Scorer<'a, N> {
     pub(super) scoring: &'a Scoring,
@@ -33,9 +34,15 @@ pub(crate) struct Scorer<'a, N> {
     pub(super) taken: Vec<usize>,
     pub(super) memo: FxHashMap<u128, N>,
     pub meter: Meter,
+    /// Whether to make up a rule's answers, to learn the size of some work without calling it.
+    pub rehearses: bool,
+    /// How many times a rule's answer has been wanted.
+    pub asked: u64,
+    /// Why a rule stopped the work.
+    pub failure: Option<Problem>,
 }
 
-impl<'a, N: Int> Scorer<'a, N> {
+impl<'a, N: Number> Scorer<'a, N> {
     pub fn new(scoring: &'a Scoring, tokens: &'a [usize]) -> Self {
         let patterns = &scoring.patterns;
         let token_count = scoring.readings.len() + scoring.wilds.len();
@@ -49,7 +56,7 @@ impl<'a, N: Int> Scorer<'a, N> {
                 .iter()
                 .map(|priced| priced.points.iter().map(N::from_big).collect())
                 .collect(),
-            threshold: scoring.threshold.as_ref().map(N::from_big),
+            threshold: scoring.threshold.as_ref().map(N::from_ratio),
             place_values: place_values(&most),
         };
         Self {
@@ -61,6 +68,9 @@ impl<'a, N: Int> Scorer<'a, N> {
             taken: vec![0; patterns.len()],
             memo: FxHashMap::default(),
             meter: Meter::allowing(u64::MAX),
+            rehearses: false,
+            asked: 0,
+            failure: None,
         }
     }
 
@@ -88,6 +98,11 @@ impl<'a, N: Int> Scorer<'a, N> {
         }
         self.taken.fill(0);
         self.best_reading(self.name())
+    }
+
+    /// What cut the work short: a rule's failure, or else that it was `too_much`.
+    pub fn blame(&mut self, too_much: impl FnOnce() -> Problem) -> Problem {
+        self.failure.take().unwrap_or_else(too_much)
     }
 
     /// How many hands are remembered.
@@ -143,8 +158,11 @@ impl<'a, N: Int> Scorer<'a, N> {
         self.meter.spend(self.tracker.follow(&self.held))
     }
 
-    /// The points of a plain hand under `every` or `best`.
+    /// The points of a plain hand under `every`, `best` or a rule.
     fn overlapping(&mut self) -> Result<N, Spent> {
+        if let Some(referee) = &self.scoring.referee {
+            return self.ask(referee);
+        }
         self.catch_up()?;
         let mut total = self.tracker.total.clone();
         let mut highest = None;

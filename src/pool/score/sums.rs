@@ -4,7 +4,7 @@ use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashSet;
 
 use super::matcher::{Parts, Visit};
-use crate::exact::Int;
+use crate::exact::Number;
 use crate::pool::meter::{Meter, Spent};
 use crate::pool::model::{Facts, Formula, Size};
 
@@ -79,7 +79,7 @@ impl Sum {
     }
 
     /// Counts the matches without listing them: `found` gets their facts and how many there are.
-    pub fn tally<N: Int>(
+    pub fn tally<N: Number>(
         self,
         numbers: &[i64],
         counts: &[u16],

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::Scoring;
 use super::matcher::Part;
-use crate::exact::{Int, pascal};
+use crate::exact::{Number, pascal};
 
 /// The ways to pick some number of dice from one group.
 #[derive(Debug, Clone, Copy, Default)]
@@ -50,7 +50,7 @@ pub(super) struct Tracker<N> {
     pub total: N,
 }
 
-impl<N: Int> Tracker<N> {
+impl<N: Number> Tracker<N> {
     pub fn new(scoring: &Scoring) -> Self {
         let stride = scoring.most_dice + 1;
         let largest =
@@ -137,7 +137,7 @@ impl<N: Int> Tracker<N> {
     }
 }
 
-impl<N: Int> Chart<N> {
+impl<N: Number> Chart<N> {
     /// What one more die of `reading` adds to a hand of `groups`.
     #[inline]
     fn gain(&self, reading: &Reading<N>, groups: &[u16]) -> N {

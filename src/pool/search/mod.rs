@@ -14,7 +14,7 @@ use super::meter::{Meter, Spent};
 use super::model::{Attack, Role};
 use super::rules::{Action, Change, Hand, Rules, dictionary_order};
 use super::score::Scorer;
-use crate::exact::Int;
+use crate::exact::Number;
 pub(super) use position::{Layout, Move, Position};
 pub(super) use worth::Worth;
 
@@ -48,7 +48,7 @@ pub(super) struct Search<'a, N, W> {
     memo: FxHashMap<u128, W>,
 }
 
-impl<'a, N: Int, W: Worth> Search<'a, N, W> {
+impl<'a, N: Number, W: Worth> Search<'a, N, W> {
     pub fn new(rules: &'a Rules, unit: W) -> Self {
         let keeps_scores = !rules.scoring.is_quick();
         Self { rules, scorer: rules.scorer(), unit, keeps_scores, memo: FxHashMap::default() }

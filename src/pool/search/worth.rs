@@ -3,14 +3,15 @@
 use std::cmp::Ordering;
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
-use crate::exact::Int;
+use crate::exact::{Int, Number};
 
 pub(crate) trait Worth: Clone {
     const ZERO: Self;
 
     /// The worth of `score`, where this is the worth of one step.
-    fn of_score<N: Int>(&self, score: &N) -> Self;
+    fn of_score<N: Number>(&self, score: &N) -> Self;
     fn add_times(&mut self, other: &Self, weight: u32);
     fn divided(self, sides: u32) -> Self;
     fn compare(&self, other: &Self) -> Ordering;
@@ -20,7 +21,7 @@ pub(crate) trait Worth: Clone {
 impl Worth for f64 {
     const ZERO: Self = 0.0;
 
-    fn of_score<N: Int>(&self, score: &N) -> Self {
+    fn of_score<N: Number>(&self, score: &N) -> Self {
         self * score.approximate()
     }
 
@@ -43,8 +44,8 @@ impl Worth for f64 {
 impl Worth for IBig {
     const ZERO: Self = IBig::ZERO;
 
-    fn of_score<N: Int>(&self, score: &N) -> Self {
-        self * score.clone().into()
+    fn of_score<N: Number>(&self, score: &N) -> Self {
+        self * score.to_ratio().numerator()
     }
 
     fn add_times(&mut self, other: &Self, weight: u32) {
@@ -53,6 +54,27 @@ impl Worth for IBig {
 
     fn divided(self, sides: u32) -> Self {
         self.over(&sides.into())
+    }
+
+    fn compare(&self, other: &Self) -> Ordering {
+        self.cmp(other)
+    }
+}
+
+/// Exact, for scores whose denominators aren't known beforehand.
+impl Worth for RBig {
+    const ZERO: Self = RBig::ZERO;
+
+    fn of_score<N: Number>(&self, score: &N) -> Self {
+        self * score.to_ratio()
+    }
+
+    fn add_times(&mut self, other: &Self, weight: u32) {
+        *self += other * IBig::from(weight);
+    }
+
+    fn divided(self, sides: u32) -> Self {
+        self / IBig::from(sides)
     }
 
     fn compare(&self, other: &Self) -> Ordering {

@@ -125,7 +125,7 @@ impl<'a, N: Int> Solver<'a, N> {
 
     pub fn means(&self) -> Result<Vec<RBig>> {
         let Job { graph, roots, rules, .. } = self.job;
-        let unit = rules.scoring.unit() * &self.job.scale;
+        let unit = &self.job.unit * &self.job.scale;
         let mut means: FxHashMap<Id, RBig> = roots.iter().map(|&root| (root, RBig::ZERO)).collect();
         let mut weights = FxHashMap::<&Shape, Weights>::default();
         let mut tables = vec![Vec::new(); graph.nodes.len()];
@@ -183,6 +183,12 @@ impl<'a, N: Int> Solver<'a, N> {
             parts.try_for_each(|(at, part)| fill(at * len, part).and_then(|()| done(part)))
         };
         match &node.op {
+            Op::End if let Some(listed) = &self.job.listed => in_parts(PART, &|start, part| {
+                for (entry, &place) in part.iter_mut().zip(&listed.places[id][start..]) {
+                    *entry = N::from_big(&listed.scores[place as usize]).times(&self.scale);
+                }
+                Ok(())
+            })?,
             Op::End => in_parts(PART / 4, &|start, part| {
                 let first = self.job.graph.census.hand(&node.shape, start);
                 self.scores.fill(&self.attack, first, &self.scale, part)
@@ -202,7 +208,7 @@ impl<'a, N: Int> Solver<'a, N> {
         Ok(table)
     }
 
-    /// A table's entry as the score that it stands for, in steps of one over the scoring's unit.
+    /// A table's entry as the score that it stands for, in steps of one over the job's unit.
     pub fn unscaled(&self, entry: &N) -> IBig {
         entry.over(&self.scale).into()
     }

@@ -9,6 +9,7 @@ use itertools::Itertools;
 use super::graph::{Graph, Id, Node, Op, Step};
 use super::hands::Shape;
 use super::{Job, Want, scores, weights};
+use crate::Scoring;
 use crate::pool::meter::Meter;
 use crate::pool::rules::{Action, Hand, Side};
 
@@ -121,12 +122,18 @@ pub(super) fn estimate(job: &Job) -> Option<(Cost, f64)> {
     let hands = nodes.iter().map(|node| node.hands).fold(0.0, f64::max);
     let mut cost = Cost { hands, ..Cost::default() };
 
-    let largest = ends().max_by(|a, b| a.hands.total_cmp(&b.hands))?;
-    cost.scoring_steps = probe_scoring(job, &largest.shape) * scores::width(rules).effort();
-    if rules.scoring.remembers() {
-        let remembered = rules.scoring.remembered(ends().map(|node| &node.shape[..]));
-        cost.scoring_steps *= (remembered / ends().map(|node| node.hands).sum::<f64>()).max(1.0);
-        cost.bytes += remembered * (MEMO_BYTES + scores::width(rules).bytes());
+    let scored: f64 = ends().map(|node| node.hands).sum();
+    let met = rules.scoring.remembered(ends().map(|node| &node.shape[..]));
+    if rules.scoring.has_rule() {
+        cost.bytes += met * Scoring::BYTES_PER_CALL + 4.0 * scored;
+    }
+    if job.listed.is_none() {
+        let largest = ends().max_by(|a, b| a.hands.total_cmp(&b.hands))?;
+        cost.scoring_steps = probe_scoring(job, &largest.shape) * scores::width(rules).effort();
+        if rules.scoring.remembers() {
+            cost.scoring_steps *= (met / scored).max(1.0);
+            cost.bytes += met * (MEMO_BYTES + scores::width(rules).bytes());
+        }
     }
 
     let neighbours = |side: &Side, graph: &Graph, tallest: &[u16]| -> f64 {
@@ -174,6 +181,9 @@ pub(super) fn estimate(job: &Job) -> Option<(Cost, f64)> {
 /// The steps of scoring one hand, found by scoring a few with the most different faces.
 fn probe_scoring(job: &Job, shape: &Shape) -> f64 {
     const TRIES: usize = 3;
+    if job.rules.scoring.has_rule() {
+        return Scoring::STEPS_PER_CALL as f64;
+    }
     let side = &job.rules.attack;
     let mut scorer = job.rules.scorer::<IBig>();
     scorer.meter = Meter::allowing(5_000_000);

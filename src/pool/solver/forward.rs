@@ -129,6 +129,6 @@ impl<N: Int> Solver<'_, N> {
         let outcomes = scores
             .into_iter()
             .map(|(score, weight)| (self.unscaled(score), weight.into().unsigned_abs()));
-        Ok(Distribution::new(outcomes, self.job.rules.scoring.unit()))
+        Ok(Distribution::new(outcomes, self.job.unit.clone()))
     }
 }

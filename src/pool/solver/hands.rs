@@ -121,7 +121,7 @@ impl<'a> Space<'a> {
                         grown += census.hands[faces - 1 - face][usize::from(left)] as u32;
                     }
                 }
-                advance(&mut counts);
+                advance_kind(&mut counts);
             }
             up.extend(columns);
         }
@@ -130,16 +130,6 @@ impl<'a> Space<'a> {
 
     pub fn len(&self, shape: &[u16]) -> usize {
         self.census.of_shape(shape) as usize
-    }
-
-    /// Steps to the hand of the next rank.
-    #[inline]
-    pub fn advance(&self, hand: &mut [u16]) {
-        for kind in self.side.kinds.iter().rev() {
-            if advance(&mut hand[kind.slots.clone()]) {
-                return;
-            }
-        }
     }
 
     /// Pairs the entries of two tables through the hands that lack one die of `kind`.
@@ -180,9 +170,19 @@ impl<'a> Space<'a> {
     }
 }
 
+/// Steps to the hand of the next rank.
+#[inline]
+pub(super) fn advance(side: &Side, hand: &mut [u16]) {
+    for kind in side.kinds.iter().rev() {
+        if advance_kind(&mut hand[kind.slots.clone()]) {
+            return;
+        }
+    }
+}
+
 /// Steps one kind's counts on in dictionary order. After the last it starts over, with `false`.
 #[inline]
-fn advance(counts: &mut [u16]) -> bool {
+fn advance_kind(counts: &mut [u16]) -> bool {
     let last = counts.len() - 1;
     let tail = std::mem::take(&mut counts[last]);
     let Some(face) = counts.iter().rposition(|&count| count > 0) else {

@@ -12,6 +12,7 @@ mod forward;
 mod graph;
 mod hands;
 mod kernels;
+mod listed;
 mod picks;
 mod planner;
 mod scores;
@@ -26,11 +27,12 @@ use super::meter::Meter;
 use super::model::{Attack, Role};
 use super::rules::Rules;
 use crate::error::Result;
-use crate::exact::{Distribution, Int, Width, with_width};
+use crate::exact::{Distribution, Number, Width, with_width};
 use crate::options::Run;
 use backward::{Solver, Wave};
 pub(super) use cost::Cost;
 use graph::{Graph, Id, Rolls};
+use listed::Listed;
 use planner::Planner;
 pub(super) use strategy::Strategy;
 
@@ -51,6 +53,10 @@ pub(super) struct Job<'a> {
     /// The table of each attack's value by its first roll.
     roots: Vec<Id>,
     waves: Vec<Wave>,
+    /// The answers of a caller's own rule, once it has been asked.
+    listed: Option<Listed>,
+    /// Scores are in steps of one over this.
+    unit: UBig,
     /// Every table holds scores times this, which makes each of its means a whole number.
     scale: UBig,
     /// No entry of a table lies this far from 0.
@@ -69,10 +75,22 @@ impl<'a> Job<'a> {
         let mut planner = Planner::new(rules, Role::Attack, Meter::allowing(budget));
         let roots: Vec<Id> =
             attacks.iter().map(|attack| planner.attack(attack)).try_collect().ok()?;
-        let graph = planner.graph;
+        Self::new(rules, want, planner.graph, roots, None)
+    }
 
+    fn new(
+        rules: &'a Rules,
+        want: Want,
+        graph: Graph,
+        roots: Vec<Id>,
+        listed: Option<Listed>,
+    ) -> Option<Self> {
+        let (unit, score_bound) = match &listed {
+            Some(listed) => (listed.unit.clone(), listed.bound()),
+            None => (rules.scoring.unit(), rules.scoring.score_bound()),
+        };
         let scale = Rolls::covering(roots.iter().map(|&root| &graph.nodes[root].rolls)).ways();
-        let beyond = rules.scoring.score_bound() * &scale + 1_u8;
+        let beyond = score_bound * &scale + 1_u8;
         // A mean is summed over a die's sides before it is divided by them.
         let kinds = rules.attack.kinds.iter().chain(&rules.defense.kinds);
         let sides = kinds.map(|kind| kind.sides).max().unwrap_or(1);
@@ -90,6 +108,8 @@ impl<'a> Job<'a> {
             graph,
             roots,
             waves,
+            listed,
+            unit,
             scale,
             beyond,
             width,
@@ -100,21 +120,35 @@ impl<'a> Job<'a> {
         Some(job)
     }
 
+    /// Asks a caller's own rule, if there is one, and fits the job to its answers.
+    fn scored(self, run: Run) -> Result<Self> {
+        if !self.rules.scoring.has_rule() {
+            return Ok(self);
+        }
+        let (listed, planned) = (Listed::new(&self, run.progress)?, self.width);
+        Self::new(self.rules, self.want, self.graph, self.roots, Some(listed))
+            .filter(|job| job.width == planned || job.cost.is_within(run.max_memory))
+            .ok_or_else(listed::too_fine)
+    }
+
     /// For a job planned with [`Want::Means`].
-    pub fn means(&self, run: Run) -> Result<Vec<RBig>> {
-        with_width!(self.width, N => Solver::<N>::new(self, run.progress).means())
+    pub fn means(self, run: Run) -> Result<Vec<RBig>> {
+        let job = self.scored(run)?;
+        with_width!(job.width, N => Solver::<N>::new(&job, run.progress).means())
     }
 
     /// For a job planned with [`Want::Distributions`].
-    pub fn distributions(&self, run: Run) -> Result<Vec<Distribution>> {
-        let spare = (run.max_memory as f64 - self.cost.bytes).max(0.0);
-        let at_once = 1 + (spare / self.forward_bytes).min(1e6) as usize;
-        with_width!(self.width, N => Solver::<N>::new(self, run.progress).distributions(at_once))
+    pub fn distributions(self, run: Run) -> Result<Vec<Distribution>> {
+        let job = self.scored(run)?;
+        let spare = (run.max_memory as f64 - job.cost.bytes).max(0.0);
+        let at_once = 1 + (spare / job.forward_bytes).min(1e6) as usize;
+        with_width!(job.width, N => Solver::<N>::new(&job, run.progress).distributions(at_once))
     }
 
     /// For a job planned with [`Want::Moves`]. Scores are given in `S`.
-    pub fn strategy<S: Int>(&self, run: Run) -> Result<Strategy<'a, S>> {
-        let rules = self.rules;
-        with_width!(self.width, N => Strategy::new(rules, &Solver::<N>::new(self, run.progress)))
+    pub fn strategy<S: Number>(self, run: Run) -> Result<Strategy<'a, S>> {
+        let job = self.scored(run)?;
+        let rules = job.rules;
+        with_width!(job.width, N => Strategy::new(rules, &Solver::<N>::new(&job, run.progress)))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use dashu_int::IBig;
 
-use super::hands::Space;
+use super::hands::{self, Space};
 use crate::error::{Problem, Result};
 use crate::exact::{Int, Width};
 use crate::pool::meter::Meter;
@@ -68,6 +68,11 @@ impl<'a> Scores<'a> {
     }
 }
 
+pub(super) fn too_many() -> Problem {
+    Problem::new("a hand of this pool holds too many matches to score")
+        .help("roll fewer dice, or narrow the patterns")
+}
+
 fn each<S: Int, N>(
     scorer: &mut Scorer<S>,
     space: &Space,
@@ -78,11 +83,8 @@ fn each<S: Int, N>(
     const MOST_STEPS_PER_HAND: u64 = 4_000_000_000;
     for filled in part {
         scorer.meter = Meter::allowing(MOST_STEPS_PER_HAND);
-        *filled = entry(scorer.score(&hand).map_err(|_| {
-            Problem::new("a hand of this pool holds too many matches to score")
-                .help("roll fewer dice, or narrow the patterns")
-        })?);
-        space.advance(&mut hand);
+        *filled = entry(scorer.score(&hand).map_err(|_| too_many())?);
+        hands::advance(space.side, &mut hand);
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Best play as solved, to be followed with real dice: one path through the graph.
 
+use dashu_ratio::RBig;
 use rayon::prelude::*;
 
 use super::backward::Solver;
@@ -8,7 +9,7 @@ use super::graph::{Graph, Id, Op};
 use super::hands::Shape;
 use super::picks::Picks;
 use crate::error::Result;
-use crate::exact::Int;
+use crate::exact::{Int, Number};
 use crate::pool::model::{Cancel, Role};
 use crate::pool::rules::{Hand, Rules};
 
@@ -59,14 +60,20 @@ impl Lane<'_> {
     }
 }
 
-impl<'a, S: Int> Strategy<'a, S> {
+impl<'a, S: Number> Strategy<'a, S> {
     pub(super) fn new<N: Int>(rules: &'a Rules, solver: &Solver<N>) -> Result<Self> {
         let graph = solver.job.graph.clone();
         let (tables, picks) = solver.picks()?;
         let (mut replies, mut scores) = (Vec::new(), Vec::new());
         for (id, node) in graph.nodes.iter().enumerate() {
             let ends = if let Op::End = node.op { &tables[id][..] } else { &[] };
-            scores.push(ends.iter().map(|entry| S::from_big(&solver.unscaled(entry))).collect());
+            let score = |entry| match &solver.job.listed {
+                Some(listed) => {
+                    S::from_ratio(&RBig::from_parts(solver.unscaled(entry), listed.unit.clone()))
+                }
+                None => S::from_big(&solver.unscaled(entry)),
+            };
+            scores.push(ends.iter().map(score).collect());
             replies.push(match &node.op {
                 Op::Contest { contest, left } => {
                     solver.progress.advance(solver.job.forward_steps_of(id))?;

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::{check_rows, finish};
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::options::Run;
 use crate::pool::duel;
 use crate::pool::model::Game;
@@ -11,6 +11,11 @@ use crate::table::{Kind, Sheet};
 use crate::{Cell, Table};
 
 pub(super) fn matchups(game: &Game, run: Run) -> Result<Table> {
+    if run.scoring.is_some() && game.fighters.iter().all(|fighter| fighter.has_own_patterns) {
+        let message = "the scoring would change nothing: every fighter has patterns of its own";
+        return Err(Problem::at(&game.fighters[0].place, message)
+            .help("remove the `patterns` of the fighters that should use it"));
+    }
     let pairs = game.fighters.iter().cartesian_product(&game.fighters);
     check_rows(pairs.filter(|(a, b)| a.team != b.team).count() as f64, "fighters")?;
     let (duels, approximate) = duel::all(game, run)?;

@@ -87,7 +87,7 @@ pub(crate) fn table(game: &Game, name: &str, run: Run) -> Result<Table> {
             "add that, or ask for one of {}",
             table_names(game).iter().map(|name| format!("`{name}`")).join(", ")
         ))),
-        None => (kind.build)(game, run),
+        None => (kind.build)(&*game.scored_for(run)?, run),
     }
 }
 

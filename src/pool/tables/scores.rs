@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::{Survey, check_rows, finish, rules_note};
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::options::Run;
 use crate::pool::evaluate::{Question, evaluate};
 use crate::pool::model::{Attack, Count, Game, Held, Menu, Pattern};
@@ -48,9 +48,13 @@ pub(super) fn distribution(game: &Game, run: Run) -> Result<Table> {
 }
 
 pub(super) fn patterns(game: &Game, run: Run) -> Result<Table> {
+    if run.scoring.is_some() {
+        let message = "there is no table `patterns` when a scoring takes their place";
+        return Err(Problem::new(message).help("ask for `distribution`, or leave the scoring out"));
+    }
     check_rows(game.menu.patterns.len() as f64 * game.sizes.len() as f64, "patterns or sizes")?;
     let alone = |pattern: &Pattern| {
-        let menu = Menu { count: Count::Every, patterns: [pattern.clone()].into() };
+        let menu = Menu { count: Count::Every, patterns: [pattern.clone()].into(), rule: None };
         let first_rolls =
             game.sizes.iter().map(|&dice| Attack { dice, defense: 0, held: Held::default() });
         Question::new(game, &menu, Purpose::Census, first_rolls.collect(), 1, Want::Distributions)
