@@ -78,7 +78,8 @@ impl Axis {
 
     /// How far along a value is, from 0 to 1. One beyond an end is at that end.
     pub fn share(&self, value: f64) -> f64 {
-        ((value - self.low) / (self.high - self.low)).clamp(0.0, 1.0)
+        let share = (value - self.low) / (self.high - self.low);
+        if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) }
     }
 
     pub fn label_width(&self) -> f64 {

@@ -16,6 +16,8 @@ mod plan;
 mod ranges;
 mod subject;
 
+#[cfg(test)]
+mod tests;
 mod text;
 mod theme;
 
