@@ -1,14 +1,12 @@
 //! Finding and reading the design.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::PathBuf;
 
 use crate::design::Draft;
 use crate::whatif::vary::Combinations;
 use crate::{Design, Table};
 
-use super::{Failure, output};
+use super::{Failure, files, output};
 
 #[derive(clap::Args)]
 #[group(id = "input")]
@@ -32,14 +30,8 @@ impl Args {
     }
 
     pub fn bytes(&self) -> Result<Vec<u8>, Failure> {
-        let mut bytes = Vec::new();
-        // One byte over the limit is enough to be refused for it.
-        let read = File::open(&self.design)
-            .and_then(|file| file.take(Design::MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|cause| {
-            Failure::new(format_args!("can't read the design `{}`: {cause}", self.name()))
-        })?;
-        Ok(bytes)
+        files::read(&self.design, Design::MAX_BYTES)
+            .map_err(|cause| files::failed("read the design", &self.design, cause))
     }
 
     /// The design, with its warnings shown. With `vary` it is the first combination, and the

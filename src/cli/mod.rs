@@ -4,6 +4,7 @@ mod advise;
 mod attack;
 mod audit;
 mod completions;
+mod dashes;
 mod diff;
 mod dist;
 pub(crate) mod files;
@@ -24,10 +25,11 @@ use clap::{Parser, Subcommand};
 
 /// Exact best-play value tables for tabletop dice games.
 #[derive(Parser)]
-#[command(
-    version,
-    after_help = "Example:\n  dicewright run designs/cribbage.toml --set patterns.run.points=3"
-)]
+#[command(version, after_help = examples(&[
+    "new game.toml",
+    "run game.toml --set patterns.run.points=3",
+    "dist 4d6kh3",
+]))]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -36,29 +38,70 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Print one table of a design
+    #[command(after_help = examples(&[
+        "run designs/cribbage.toml",
+        "run designs/cribbage.toml --table scores --set pool.die=d8",
+        "run designs/cribbage.toml --vary patterns.run.points=2,3",
+    ]))]
     Run(run::Args),
     /// Write every table of every design, with charts
+    #[command(after_help = examples(&[
+        "report",
+        "report designs/cribbage.toml --check",
+    ]))]
     Report(report::Args),
     /// Compare two CSV files or two report folders
+    #[command(after_help = examples(&[
+        "diff --git HEAD --format md",
+        "diff old.csv new.csv --tolerance 0.01",
+    ]))]
     Diff(diff::Args),
     /// Rank the moves open to one hand, best first
+    #[command(after_help = examples(&["advise designs/cribbage.toml --hand 1,2,2,5,6 --with flip,reroll --defense 2"]))]
     Advise(advise::Args),
     /// Search for the values that meet a design's goals
+    #[command(after_help = examples(&[
+        "tune designs/dungeon.toml --vary fighters.tank.hp=8..14",
+        "tune designs/dungeon.toml --vary fighters.knight.dice=4,5 --write",
+    ]))]
     Tune(tune::Args),
     /// Print the distribution of dice expressions
+    #[command(after_help = examples(&[
+        "dist 4d6kh3",
+        "dist 3d6 4d6kh3 --table summary",
+        "dist -- -d4+10",
+    ]))]
     Dist(dist::Args),
     /// Work out a round of d20 attacks
+    #[command(after_help = examples(&[
+        "attack -t 8 8 -w 2d6+5 -a 14 16",
+        "attack -t 10 5 0 -w 1d12+4 --use-pf2e-criticals",
+    ]))]
     Attack(attack::Args),
     /// Test recorded numbers against the dice that should have made them
+    #[command(after_help = examples(&["audit heroes.csv --against 3d6 --by Class --columns STR,DEX"]))]
     Audit(audit::Args),
     /// Open the workbench, for a browser
+    #[command(after_help = examples(&["serve designs --port 8080"]))]
     Serve(serve::Args),
     /// Start a design from a shipped one
+    #[command(after_help = examples(&[
+        "new designs/game.toml",
+        "new designs/turn.toml --from yahtzee",
+        "new --list",
+    ]))]
     New(new::Args),
     /// Print the JSON Schema of a design, for editors
+    #[command(after_help = examples(&["schema > dicewright.schema.json"]))]
     Schema(schema::Args),
     /// Print completions for a shell
+    #[command(after_help = examples(&["completions bash > dicewright.bash"]))]
     Completions(completions::Args),
+}
+
+fn examples(lines: &[&str]) -> String {
+    let heading = if lines.len() == 1 { "Example:" } else { "Examples:" };
+    lines.iter().fold(heading.to_owned(), |text, line| format!("{text}\n  dicewright {line}"))
 }
 
 /// How a command that did its work ended.
@@ -93,7 +136,7 @@ fn whole<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
 ///
 /// Unlike the rest of the library, this reads and writes files and prints.
 pub fn command_line(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = match Cli::try_parse_from(args) {
+    let command = match dashes::parse(&args.into_iter().collect::<Vec<_>>()) {
         Ok(cli) => cli.command,
         Err(error) => {
             // If the stream is closed there is nobody left to tell.

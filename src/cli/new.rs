@@ -1,10 +1,10 @@
 //! `dicewright new`
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use super::{Failure, Outcome, output};
+use super::{Failure, Outcome, files, output};
 use crate::design::samples::{self, SAMPLES};
 use crate::table::terminal::printable;
 use crate::{Design, Error};
@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<Outcome, Failure> {
     let Some(file) = &args.file else { return list() };
     let (sample, text) = samples::find(&args.from).map_err(Error::from)?;
     let name = printable(&file.display().to_string());
-    let failed = |cause| Failure::new(format_args!("can't write `{name}`: {cause}"));
+    let failed = |cause| files::failed("write", file, cause);
     file.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
     create(file, text).map_err(|cause| match cause.kind() {
         ErrorKind::AlreadyExists => Failure::new(format_args!(
@@ -47,11 +47,15 @@ fn create(path: &Path, text: &str) -> io::Result<()> {
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 
+/// A script gets the bare names.
 fn list() -> Result<Outcome, Failure> {
     let width = SAMPLES.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let mut lines = String::new();
     for (name, _) in SAMPLES {
-        lines += &format!("{name:width$}  {}\n", Design::sample(name)?.title().unwrap_or_default());
+        lines += &match Design::sample(name)?.title().filter(|_| io::stdout().is_terminal()) {
+            Some(title) => format!("{name:width$}  {title}\n"),
+            None => format!("{name}\n"),
+        };
     }
     output::write(&lines)?;
     Ok(Outcome::Done)

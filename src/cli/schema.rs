@@ -1,10 +1,12 @@
 //! `dicewright schema`
 
-use super::{Failure, Outcome};
+use super::{Failure, Outcome, output};
+use crate::design::schema;
 
 #[derive(clap::Args)]
 pub struct Args {}
 
 pub fn run(_args: &Args) -> Result<Outcome, Failure> {
-    Err(Failure::new("`schema` isn't built yet"))
+    output::write(&format!("{:#}\n", schema::design()))?;
+    Ok(Outcome::Done)
 }

@@ -6,6 +6,7 @@ pub(crate) mod fields;
 pub(crate) mod model;
 pub(crate) mod overrides;
 pub(crate) mod samples;
+pub(crate) mod schema;
 mod slips;
 pub(crate) mod tree;
 

@@ -1,10 +1,11 @@
 //! The view for reading: aligned columns, few decimals, and value tables as grids.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 use unicode_width::UnicodeWidthStr;
 
 use super::cell::PLACES;
-use super::{Cell, Layout, Style, Table};
+use super::{Cell, Kind, Layout, Style, Table};
 
 const GAP: &str = "  ";
 /// The rows of a ranking that are shown.
@@ -37,7 +38,14 @@ pub(super) fn render(table: &Table, style: &Style) -> String {
         lines.extend(table.preface.iter().map(|line| printable(line)));
     }
     let view = View::new(table, style);
-    let rows: Vec<&[Cell]> = table.rows().collect();
+    let mut rows: Vec<&[Cell]> = table.rows().collect();
+    let first = table.varied;
+    if first > 0 && matches!(table.layout, Layout::Grid | Layout::Grids) {
+        // What a sweep does to one thing is best seen line under line.
+        let names = distinct(&rows, first).into_iter().map(Cell::to_string);
+        let order: FxHashMap<String, usize> = names.zip(0..).collect();
+        rows.sort_by_cached_key(|row| order[&row[first].to_string()]);
+    }
     let blocks = match table.layout {
         Layout::Rows => vec![draw(&view.flat(&rows).iter().collect_vec(), GAP)],
         Layout::Ranking => {
@@ -49,12 +57,14 @@ pub(super) fn render(table: &Table, style: &Style) -> String {
             );
             vec![block]
         }
-        Layout::Grid => view.grid(&rows, 1, 2, ""),
+        Layout::Grid => view.grid(&rows, first + 1, first + 2, ""),
         Layout::Grids => {
-            let (across, apart) = if distinct(&rows, 1).len() == 1 { (2, 1) } else { (1, 2) };
+            let (second, third) = (first + 1, first + 2);
+            let is_single = distinct(&rows, second).len() == 1;
+            let (across, apart) = if is_single { (third, second) } else { (second, third) };
             let blocks = distinct(&rows, apart).into_iter().flat_map(|key| {
                 let block = rows.iter().copied().filter(|row| &row[apart] == key).collect_vec();
-                view.grid(&block, across, 3, &format!("{} {key}", table.columns[apart]))
+                view.grid(&block, across, first + 3, &format!("{} {key}", table.columns[apart]))
             });
             blocks.collect()
         }
@@ -85,6 +95,18 @@ impl<'a> View<'a> {
     fn new(table: &'a Table, style: &'a Style) -> Self {
         // Two decimals, or as many more as show three digits of the column's largest number.
         let places = |column: usize| {
+            if column < table.varied {
+                // The values that were asked for are shown whole.
+                let cut = |row: &Vec<Cell>| {
+                    row[column].to_string().bytes().rev().take_while(|&digit| digit == b'0').count()
+                };
+                let decimals = table.rows.iter().filter(|row| row[column].to_integer().is_none());
+                return decimals.map(|row| PLACES.saturating_sub(cut(row))).max().unwrap_or(0);
+            }
+            if table.kind == Kind::Goals {
+                // A near miss should be seen to be one.
+                return 4;
+            }
             let numbers = table.rows.iter().filter_map(|row| row[column].to_f64());
             let numbers = numbers.filter(|number| number.is_finite());
             let largest = numbers.fold(0.0, |largest: f64, number| largest.max(number.abs()));
@@ -113,7 +135,7 @@ impl<'a> View<'a> {
         self.table.columns.iter().enumerate().map(column).collect()
     }
 
-    /// The first key down and the column `key` across, once for each column from `first_value` on.
+    /// The first key and any varied ones down, and the column `key` across, once for each column from `first_value` on.
     /// A grid too wide for the terminal is cut into several.
     fn grid(
         &self,
@@ -124,12 +146,14 @@ impl<'a> View<'a> {
     ) -> Vec<Vec<String>> {
         let table = self.table;
         let across = distinct(rows, key);
-        let names = Column {
+        let lines = || rows.iter().step_by(across.len().max(1));
+        let name = |at: usize| Column {
             group: printable(corner),
-            header: printable(&table.columns[0]),
-            cells: rows.chunks(across.len().max(1)).map(|line| self.text(&line[0][0], 0)).collect(),
+            header: printable(&table.columns[at]),
+            cells: lines().map(|row| self.text(&row[at], self.places[at])).collect(),
             left: true,
         };
+        let names = [table.varied].into_iter().chain(0..table.varied).map(name).collect_vec();
         let values = table.columns.len() - table.margins;
         let mut columns = Vec::new();
         for value in first_value..values {
@@ -161,8 +185,8 @@ fn upward(margin: &Cell, places: usize) -> String {
 
 /// Draws `columns` beside `names` in as few blocks as keep within `width`, with groups whole
 /// where they can be.
-fn fit(names: &Column, columns: &[Column], width: usize) -> Vec<Vec<String>> {
-    let drawn = |part: &[Column], gap| draw(&[names].into_iter().chain(part).collect_vec(), gap);
+fn fit(names: &[Column], columns: &[Column], width: usize) -> Vec<Vec<String>> {
+    let drawn = |part: &[Column], gap| draw(&names.iter().chain(part).collect_vec(), gap);
     let fitting = |part: &[Column]| {
         let mut tries = [GAP, " "].into_iter().map(|gap| drawn(part, gap));
         tries.find(|lines| lines.iter().all(|line| line.trim_end().width() <= width))

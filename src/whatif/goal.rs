@@ -1,5 +1,7 @@
 //! One goal: reading it, and finding the cells that it is about.
 
+use std::collections::BTreeSet;
+
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
@@ -92,36 +94,40 @@ impl Goal {
         })
     }
 
-    /// Keeps the rows that fit any entry of `condition`. An entry that fits none is a slip.
+    /// Keeps the rows that fit any entry of `condition`.
     fn narrow<'a>(
         &self,
         rows: &[&'a [Cell]],
         at: usize,
         condition: &Node,
     ) -> Result<Vec<&'a [Cell]>> {
-        let mut kept = vec![false; rows.len()];
+        let fitting = |fits: &dyn Fn(&Cell) -> bool| {
+            rows.iter().positions(|row| fits(&row[at])).collect_vec()
+        };
+        let (mut kept, mut strays) = (BTreeSet::new(), Vec::new());
         for entry in condition.items() {
             let wanted = Wanted::of(entry);
-            let fitting = |fits: &dyn Fn(&Cell) -> bool| {
-                rows.iter().positions(|row| fits(&row[at])).collect_vec()
-            };
             let mut found = fitting(&|cell| wanted.fits(cell));
             if found.is_empty() {
                 // Keywords and dice match in any case, but two names may differ in nothing else.
                 found = fitting(&|cell| cell.to_string().eq_ignore_ascii_case(wanted.text.trim()));
             }
-            if found.is_empty() && !rows.is_empty() {
-                let there = rows.iter().map(|row| row[at].to_string()).unique().collect_vec();
-                let slip = if wanted.span.is_some() { "" } else { &wanted.text };
-                let message = format!(
-                    "the goal `{}` selects no row of `{}` with {} = {}",
-                    self.name, self.table, condition.key, wanted.text
-                );
-                return Err(entry.problem(message).suggest(slip, there.iter().map(String::as_str)));
-            }
-            found.into_iter().for_each(|row| kept[row] = true);
+            strays.extend(found.is_empty().then_some((entry, wanted)));
+            kept.extend(found);
         }
-        Ok(rows.iter().zip(kept).filter_map(|(&row, kept)| kept.then_some(row)).collect())
+        // As in a tier, some numbers of a list may be lacking. A name that is lacking is a slip.
+        match strays.iter().find(|(_, wanted)| kept.is_empty() || wanted.span.is_none()) {
+            Some((entry, Wanted { text, span })) if !rows.is_empty() => {
+                let there = rows.iter().map(|row| row[at].to_string()).unique().collect_vec();
+                let message = format!(
+                    "the goal `{}` selects no row of `{}` with {} = {text}",
+                    self.name, self.table, condition.key
+                );
+                let slip = if span.is_some() { "" } else { text };
+                Err(entry.problem(message).suggest(slip, there.iter().map(String::as_str)))
+            }
+            _ => Ok(kept.into_iter().map(|row| rows[row]).collect()),
+        }
     }
 }
 

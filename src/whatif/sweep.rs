@@ -13,7 +13,7 @@ use crate::{Design, Error, Options, Table};
 
 /// The steps and the rows of a whole sweep. Each combination gets an equal share, so one that
 /// asks for too much is known at once, whatever the others take.
-const MAX_STEPS: u64 = 1_000_000_000_000;
+const MAX_STEPS: u64 = 10_000_000_000_000;
 const MAX_ROWS: usize = 2_000_000;
 
 /// What reading a design again takes, for each of its values.
@@ -128,7 +128,7 @@ fn each<T: Send>(
 
 fn too_long(steps: u64, count: usize) -> Problem {
     Problem::new(format!(
-        "{} combinations like this one would take about {} steps: a sweep has up to about 10¹²",
+        "{} combinations like this one would take about {} steps: a sweep has up to about 10¹³",
         grouped(count),
         roughly(steps as f64 * count as f64),
     ))
