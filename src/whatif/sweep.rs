@@ -156,17 +156,21 @@ fn check_flags(combinations: &Combinations, options: &Options) -> Result<(), Err
 
 /// Each warning once, with the first combination that has it, unless all do.
 fn warnings(design: &Design, combinations: &Combinations, each: &[Vec<Problem>]) -> Vec<String> {
-    let is_new =
-        |problem: &&Problem| design.problems.iter().all(|own| own.message != problem.message);
-    let all = || {
-        let lists = each.iter().enumerate();
-        lists.flat_map(|(at, list)| list.iter().filter(is_new).map(move |problem| (at, problem)))
+    // Warnings of one place in the file are the same but for their figures.
+    let gist = |problem: &Problem| {
+        let place = problem.place.as_ref().filter(|place| place.source == 0);
+        (place.map(|place| place.span.start), problem.message.replace(char::is_numeric, ""))
     };
-    let counts = all().counts_by(|(_, problem)| &problem.message);
-    let said = all().unique_by(|(_, problem)| &problem.message).map(|(at, problem)| {
+    let own = design.problems.iter().map(gist).collect_vec();
+    let all = each.iter().enumerate().flat_map(|(at, problems)| {
+        let gists = problems.iter().map(move |problem| (gist(problem), at, problem));
+        gists.unique_by(|(gist, ..)| gist.clone()).filter(|(gist, ..)| !own.contains(gist))
+    });
+    let counts = all.clone().counts_by(|(gist, ..)| gist);
+    let said = all.unique_by(|(gist, ..)| gist.clone()).map(|(gist, at, problem)| {
         let settings = combinations.settings(at).join(", ");
-        let when = match counts[&problem.message] {
-            count if count >= each.len() => String::new(),
+        let when = match counts[&gist] {
+            count if count == each.len() => String::new(),
             1 => format!("with {settings}: "),
             count => format!("with {settings} and {} more: ", grouped(count - 1)),
         };

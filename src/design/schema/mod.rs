@@ -1,7 +1,7 @@
 //! The JSON Schema of a design, from which editors complete keys and mark slips.
 //!
 //! It knows each key by itself. What depends on other keys, such as a die's name, is left to the
-//! readers. The tests hold its keys and keywords to theirs.
+//! readers. The tests hold its keys, keywords and bounds to theirs.
 
 mod parts;
 mod pool;
@@ -22,7 +22,8 @@ pub(crate) fn design() -> Value {
     ];
     let common = common(&models.each_ref().map(|(name, _)| *name));
     let cases = models.map(|(name, keys)| {
-        let is_model = json!({ "properties": { "model": keyword(&[name]) }, "required": ["model"] });
+        let is_model =
+            json!({ "properties": { "model": keyword(&[name]) }, "required": ["model"] });
         let mut own = table(keys);
         for key in &common {
             own["properties"][key.name] = json!({});

@@ -6,7 +6,10 @@ use super::parts::{
     Key, any_of, flag, integer, keyword, list, matching, named, number, one_or_list, range, table,
     text, whole,
 };
-use crate::pool::model::{MAX_DICE, MAX_FACES, MAX_USES};
+
+const MAX_DICE: usize = 200;
+const MAX_FACES: usize = 100;
+const MAX_USES: usize = 200;
 
 pub(super) fn keys() -> Vec<Key> {
     let sizes = || range(whole(0..=MAX_DICE));
@@ -73,9 +76,14 @@ fn pattern() -> Value {
         Key::optional("of", entry(), "What every die of a match must show."),
         Key::optional("maximal", flag(), "Leaves out a match that lies inside a larger one."),
         Key::optional("limit", whole(1..=1_000_000_000), "The most matches that score in a hand."),
-        Key::required("points", any_of([number(), text()]), "A number, or a formula of n, face and sum."),
+        Key::required(
+            "points",
+            any_of([number(), text()]),
+            "A number, or a formula of n, face and sum.",
+        ),
     ]);
-    pattern["oneOf"] = json!(["same", "run", "sum", "faces"].map(|key| json!({ "required": [key] })));
+    pattern["oneOf"] =
+        json!(["same", "run", "sum", "faces"].map(|key| json!({ "required": [key] })));
     pattern
 }
 

@@ -35,7 +35,11 @@ pub(super) fn d20() -> Vec<Key> {
         Key::required("attacks", one_or_list(attack, 1), "The attacks of one round, in order."),
         Key::optional("bonus", named(bonus), "More damage on a hit or a critical hit, by name."),
         Key::optional("lucky", flag(), "Rerolls one d20 that shows 1."),
-        Key::optional("crit", whole(1..=20), "In 5e, the lowest natural critical hit. Default: 20."),
+        Key::optional(
+            "crit",
+            whole(1..=20),
+            "In 5e, the lowest natural critical hit. Default: 20.",
+        ),
         Key::optional("damage_roll", damage_roll, "Roll damage dice, or fix them low or high."),
     ]);
     vec![
