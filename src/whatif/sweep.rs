@@ -1,6 +1,6 @@
 //! Working through every combination, in parallel and within one run's limits.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use itertools::Itertools;
 use rayon::prelude::*;
@@ -19,8 +19,10 @@ const MAX_ROWS: usize = 2_000_000;
 /// What reading a design again takes, for each of its values.
 const READING_STEPS: f64 = 500.0;
 
-/// So many combinations are read before any is solved, so that a slip doesn't wait for the work.
+/// So many combinations are read, and so many planned, before any is solved, so that a refusal
+/// doesn't wait for the work.
 const READ_AHEAD: usize = 200;
+const PLAN_AHEAD: usize = 8;
 
 /// One table for every combination of `options.vary`.
 pub(crate) fn table(design: &Design, name: &str, options: &Options) -> Result<Table, Error> {
@@ -51,10 +53,16 @@ pub(super) fn sweep<T: Send>(
 ) -> Result<(Vec<T>, Vec<String>), Error> {
     check_flags(combinations, options)?;
     let count = combinations.count;
-    let ahead = (0..count).into_par_iter().step_by(count.div_ceil(READ_AHEAD));
-    let slip = ahead.find_map_first(|at| Some((at, combinations.design(at).err()?)));
-    if let Some((at, problem)) = slip {
-        return Err(combinations.error(at, problem));
+    let refused = |(at, problem)| combinations.error(at, problem);
+    let read = |at| Some((at, combinations.design(at).err()?));
+    spread(count, READ_AHEAD)
+        .into_par_iter()
+        .find_map_first(read)
+        .map_or(Ok(()), Err)
+        .map_err(refused)?;
+    options.progress.divide(count);
+    for at in spread(count, PLAN_AHEAD) {
+        plan(combinations, at, options, &work).map_err(|problem| refused((at, problem)))?;
     }
 
     let reading = combinations.draft.size() as f64 * READING_STEPS;
@@ -76,9 +84,40 @@ pub(super) fn sweep<T: Send>(
         Ok(Some((done, design.problems)))
     };
     options.progress.divide(count);
-    let done = each(count, attempt).map_err(|(at, problem)| combinations.error(at, problem))?;
+    let done = each(count, attempt).map_err(refused)?;
     let (done, problems): (Vec<T>, Vec<_>) = done.into_iter().unzip();
     Ok((done, warnings(design, combinations, &problems)))
+}
+
+/// Up to `most` of the numbers below `count`, evenly from the first to the last.
+fn spread(count: usize, most: usize) -> Vec<usize> {
+    (0..most).map(|nth| nth * (count - 1) / (most - 1)).dedup().collect()
+}
+
+/// Finds whether exact work would be refused, by allowing it no steps: it then stops as soon as it
+/// has counted them.
+fn plan<T>(
+    combinations: &Combinations,
+    at: usize,
+    options: &Options,
+    work: impl Fn(&Design, Run) -> Result<T>,
+) -> Result<()> {
+    let design = combinations.design(at)?;
+    let run = design.settle(options)?;
+    // Sampling and a caller's scoring both work before they count.
+    if run.sampling.is_some() || run.scoring.is_some() {
+        return Ok(());
+    }
+    options.progress.part(Some(0), |progress| {
+        let done = work(&design, Run { progress, ..run });
+        match progress.overdraft() {
+            Some(steps) if steps > MAX_STEPS / combinations.count as u64 => {
+                Err(too_long(steps, combinations.count))
+            }
+            Some(_) => Ok(()),
+            None => done.map(drop),
+        }
+    })
 }
 
 /// Makes an attempt at each of `count` things, told how many share the memory. One that doesn't
@@ -87,43 +126,32 @@ fn each<T: Send>(
     count: usize,
     attempt: impl Fn(usize, usize) -> Result<Option<T>> + Sync,
 ) -> Result<Vec<T>, (usize, Problem)> {
-    // The last is often the largest, and its refusal shouldn't wait for all the others.
-    let in_turn = |turn: usize| match turn {
-        0 => 0,
-        1 => count - 1,
-        _ => turn - 1,
-    };
     let sharers = rayon::current_num_threads().min(count);
-    let mut done: Vec<Option<T>> = (0..count).map(|_| None).collect();
-    let mut turn = 0;
-    while turn < count {
-        let (next, end) = (AtomicUsize::new(turn), AtomicUsize::new(count));
-        // A fixed crew, as a thread that waits inside one job may start another.
-        let shift = |_| {
-            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let tries = turns.take_while(|&turn| turn < end.load(Relaxed)).map(|turn| {
-                let made = attempt(in_turn(turn), sharers).ok().flatten();
-                if made.is_none() {
-                    end.fetch_min(turn, Relaxed);
-                }
-                (in_turn(turn), made)
-            });
-            tries.collect_vec()
+    let (next, is_stuck) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let shift = |_| {
+        let take = || (!is_stuck.load(Relaxed)).then(|| next.fetch_add(1, Relaxed));
+        let tries = std::iter::from_fn(take).take_while(|&at| at < count).map(|at| {
+            let made = attempt(at, sharers).ok().flatten();
+            is_stuck.fetch_or(made.is_none(), Relaxed);
+            (at, made)
+        });
+        tries.collect_vec()
+    };
+    let mut done = Vec::with_capacity(count);
+    while done.len() < count {
+        is_stuck.store(false, Relaxed);
+        let shifts: Vec<_> = match sharers {
+            1 => vec![vec![(done.len(), None)]],
+            // A fixed crew, as a thread that waits inside one job may start another.
+            _ => (0..sharers).into_par_iter().with_max_len(1).map(shift).collect(),
         };
-        if sharers > 1 {
-            let shifts: Vec<_> = (0..sharers).into_par_iter().with_max_len(1).map(shift).collect();
-            for (at, made) in shifts.into_iter().flatten() {
-                done[at] = made.or(done[at].take());
-            }
-            turn = end.into_inner();
+        for (at, made) in shifts.into_iter().flatten().sorted_by_key(|&(at, _)| at) {
+            let made = made.map_or_else(|| attempt(at, 1), |made| Ok(Some(made)));
+            let made = made.map_err(|problem| (at, problem))?;
+            done.push(made.expect("alone, an attempt succeeds or fails"));
         }
-        if turn < count {
-            let at = in_turn(turn);
-            done[at] = attempt(at, 1).map_err(|problem| (at, problem))?;
-        }
-        turn = (turn + 1..count).find(|&turn| done[in_turn(turn)].is_none()).unwrap_or(count);
     }
-    Ok(done.into_iter().map(|made| made.expect("alone, an attempt succeeds or fails")).collect())
+    Ok(done)
 }
 
 fn too_long(steps: u64, count: usize) -> Problem {

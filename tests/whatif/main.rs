@@ -4,6 +4,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod first_day;
 mod goals;
 mod help;
 mod new;
