@@ -55,8 +55,8 @@ pub(crate) fn ridgelines(against: &str, expected: f64, tallies: &[Tally]) -> Res
 
     let all = || panels.iter().flat_map(|(_, spreads)| spreads);
     let bins = bins(all(), 50);
-    let has_hovers = all().count() * bins.count <= 900;
-    let ridges = Ridges { bins, title: "Recorded value", expected: Some(expected), has_hovers };
+    let count = all().count();
+    let ridges = Ridges { bins, title: "Recorded value", expected: Some(expected), count };
     let mut figure = Figure::default();
     for (at, (title, spreads)) in panels.iter().enumerate() {
         let width = panel_width(BODY, if at == 0 { 1 } else { columns(groups.len(), 3) });

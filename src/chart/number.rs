@@ -60,14 +60,9 @@ impl Unit {
         self.rounded(value, if self == Self::Chance { 4 } else { 6 })
     }
 
-    /// To two digits, as suits a margin or a change.
+    /// To two digits, as suits a margin.
     pub fn rough(self, value: f64) -> String {
         self.rounded(value, (1 - magnitude(value * self.factor())).clamp(0, 6) as usize)
-    }
-
-    /// How far a value has moved from the baseline's, with its sign.
-    pub fn change(self, value: f64, before: f64) -> String {
-        format!("{}{}", if value > before { "+" } else { "" }, self.rough(value - before))
     }
 
     /// A value in full, with its margin and what the baseline had.
@@ -103,12 +98,19 @@ impl Digits {
         Self { unit, places: places.clamp(0, 6) as usize }
     }
 
+    /// A change with its sign, and with more decimals if it needs them to show.
+    pub fn change(self, by: f64) -> String {
+        let needed = (-magnitude(by * self.unit.factor())).clamp(0, 6) as usize;
+        let digits = self.unit.write(by, |by| fixed(by, self.places.max(needed)));
+        format!("{}{digits}", if by > 0.0 { "+" } else { "" })
+    }
+
     /// With a further decimal for chances, where there is room for it.
     pub fn finer(self) -> Self {
         Self { places: self.places + usize::from(self.unit == Unit::Chance), ..self }
     }
 
-    /// A chance that is not quite none or all never reads as if it were.
+    /// A number that is not quite 0, or a chance that is not quite certain, never reads as if it were.
     pub fn write(self, value: f64) -> String {
         let write = |value| self.unit.write(value, |value| fixed(value, self.places));
         let least = libm::exp10(-(self.places as f64)) / 100.0;
@@ -117,6 +119,7 @@ impl Digits {
             Unit::Chance if value < 1.0 && value >= 1.0 - least / 2.0 => {
                 format!(">{}", write(1.0 - least))
             }
+            Unit::Plain if changed(value, 0.0) && value.abs() < least * 50.0 => "≈0".to_owned(),
             _ => write(value),
         }
     }

@@ -5,15 +5,15 @@ use itertools::Itertools;
 use super::data::{Data, Dim};
 use super::dimension::Level;
 use super::figure::spread::spread;
-use super::figure::{MOST_SERIES, Order, Shading, bars, bubbles, heat, lines, race};
+use super::figure::{FEW, MOST_SERIES, Order, Shading, bars, bubbles, heat, lines, race};
 use super::page::Figure;
 use super::ranges;
 use super::subject::{Form, SYNERGY, Subject};
 use crate::Table;
 use crate::table::Kind;
 
-/// As many lines as a small panel can hold and still be read.
-const FEW: usize = 6;
+/// How many are drawn of rows that come best first.
+const LISTED: usize = 20;
 
 /// The figure for a table, if it or its baseline has any rows.
 pub fn figure(table: &Table, baseline: Option<&Table>, subject: &Subject) -> Option<Figure> {
@@ -65,18 +65,17 @@ pub fn figure(table: &Table, baseline: Option<&Table>, subject: &Subject) -> Opt
         (_, Form::Bars { rows, series }) => bars(data, rows, series, Order::Ranked),
         (_, Form::Heat { rows, across, shading }) => heat(data, rows, across, shading),
         (Kind::Combos, Form::Own) => synergy(data, first),
-        (Kind::Advice, Form::Own) => {
-            let (moves, blank) = (data.merge(&[first, first + 1], "moves"), data.blank);
-            data.keep_first(moves, 20);
-            bars(data, moves, blank, Order::Given)
-        }
+        (Kind::Advice, Form::Own) => moves(data, first),
         (_, Form::Own) => ranges::summary(data, table),
     };
-    if table.kind == Kind::Tiers {
-        figure.notes.extend(table.preface.iter().cloned());
-    }
-    if table.kind == Kind::Combos && table.margins > 0 {
-        figure.notes.push("The table gives margins for values, and none for synergy.".to_owned());
+    match table.kind {
+        Kind::Tiers => figure.notes.extend(table.preface.iter().cloned()),
+        Kind::Advice => figure.notes.extend(table.caption.lines().map(str::to_owned)),
+        Kind::Matchups => figure.notes.push("The first strikes first in every round.".to_owned()),
+        Kind::Combos if table.margins > 0 => figure
+            .notes
+            .push("The table gives margins for values, and none for synergy.".to_owned()),
+        _ => {}
     }
     Some(figure)
 }
@@ -128,6 +127,20 @@ fn sweep(data: Data, varied: &[Dim], first: Dim, form: Form) -> Figure {
     }
 }
 
+fn moves(mut data: Data, abilities: Dim) -> Figure {
+    let (moves, blank) = (data.merge(&[abilities, abilities + 1], "moves"), data.blank);
+    data.keep_first(moves, LISTED);
+    for Level { text, .. } in &mut data.dims[moves].levels {
+        // An ability is often named for its move: `flip, flip a 5 to a 2`.
+        if let Some((_, words)) =
+            text.split_once(", ").filter(|(name, words)| words.starts_with(name))
+        {
+            *text = words.to_owned();
+        }
+    }
+    bars(data, moves, blank, Order::Given)
+}
+
 fn tuning(mut data: Data, varied: &[Dim]) -> Figure {
     let blank = data.blank;
     match *varied {
@@ -137,7 +150,7 @@ fn tuning(mut data: Data, varied: &[Dim]) -> Figure {
         }
         _ => {
             let rows = data.merge(&data.others(&[]), "combinations");
-            data.keep_first(rows, 20);
+            data.keep_first(rows, LISTED);
             bars(data, rows, blank, Order::Given)
         }
     }

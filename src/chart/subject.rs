@@ -99,15 +99,10 @@ impl<'a> Subject<'a> {
                 one("Synergy between abilities", "synergy", plain("Synergy, in mean score"), Own)
             }
             Kind::Loadouts => one("Loadout values", "value", value, Lines { x: b, series: a }),
-            Kind::Matchups => one(
-                "Matchups",
-                "win",
-                chance("Chance that the one who strikes first wins"),
-                grid(ODDS),
-            ),
-            Kind::Advice => {
-                one("The best moves", "mean", plain("Mean final score after the move"), Own)
+            Kind::Matchups => {
+                one("Matchups", "win", chance("Chance that the first wins"), grid(ODDS))
             }
+            Kind::Advice => one("The best moves", "mean", plain("Mean final score"), Own),
             Kind::RollDistribution => spread("Distribution of rolls", b, a),
             Kind::RollSummary => {
                 one("Mean and spread of rolls", "mean", plain("Mean outcome"), Own)
@@ -137,7 +132,7 @@ impl<'a> Subject<'a> {
             Kind::StepContests => one(
                 "Contests between dice",
                 "match",
-                chance("Chance that the first die wins the contest"),
+                chance("Chance that the first wins"),
                 grid(ODDS),
             ),
             Kind::MettlePools => {

@@ -2,14 +2,13 @@
 
 use itertools::Itertools;
 
-use super::{MOST_PANELS, name_room};
-use crate::chart::axis::{Axis, FOOT, Plot};
+use super::{FEW, MOST_PANELS, name_room, scales};
+use crate::chart::axis::{FOOT, Plot};
 use crate::chart::canvas::{Canvas, Font, Look, Shape};
 use crate::chart::data::{Data, Dim, Point, ranking};
 use crate::chart::page::{BODY, Figure, Panel, Swatch, columns, panel_width};
-use crate::chart::theme::Pen;
+use crate::chart::theme::{Paint, Pen};
 
-const MOST_SERIES: usize = 6;
 const MOST_ROWS: usize = 40;
 const MOST_BARS: usize = 480;
 /// Between a row's name and its bars, where a series' marker goes.
@@ -25,7 +24,7 @@ pub enum Order {
 
 /// A bar for each level of `series` in each of `rows`.
 pub fn bars(mut data: Data, rows: Dim, series: Dim, order: Order) -> Figure {
-    data.thin(series, MOST_SERIES);
+    data.thin(series, FEW);
     match order {
         Order::Given => data.thin(rows, MOST_ROWS),
         Order::Ranked => data.rank(rows, MOST_ROWS),
@@ -35,7 +34,7 @@ pub fn bars(mut data: Data, rows: Dim, series: Dim, order: Order) -> Figure {
 
     let digits = data.digits().finer();
     let label = |point: &Point| {
-        let change = data.change(point).map(|change| format!("({change})"));
+        let change = data.change(point, digits).map(|change| format!("({change})"));
         point.value.map(|value| digits.write(value)).into_iter().chain(change).join(" ")
     };
     let names = (0..data.len(rows)).map(|row| data.dims[rows].phrase(row)).collect_vec();
@@ -51,23 +50,16 @@ pub fn bars(mut data: Data, rows: Dim, series: Dim, order: Order) -> Figure {
     let names = names.iter().map(|name| Font::LABEL.wrap(name, most_room, lines)).collect_vec();
     let room = Font::LABEL.widest(names.iter().flatten()).ceil();
     let (left, right) = (room + GUTTER, width - numbers);
-    let scale = |points: &[Point]| {
-        let reach = points.iter().flat_map(Point::reach).chain([0.0]);
-        Axis::around(reach, data.unit, (right - left) * 0.7)
-    };
-    let shared = scale(&data.points);
-    let share = |own: Axis| shared.share(own.high) - shared.share(own.low);
-    // On one scale, the bars of a low tier would be too short to compare.
-    let is_shared = facets.iter().all(|facet| share(scale(&facet.points)) > 1.0 / 3.0);
 
     let mut figure = Figure::of(&data, &[rows, series]);
-    for facet in facets {
+    let axes = scales(&data, &facets, (right - left) * 0.7, true, &mut figure);
+    for (facet, axis) in facets.into_iter().zip(axes) {
         let mut levels = ranking(&facet.points, rows);
         if order == Order::Given {
             levels.sort_unstable();
         }
         let bottom = 2.0 + pitch * levels.len() as f64;
-        let axis = if is_shared { shared.clone() } else { scale(&facet.points) };
+
         let plot = Plot { across: &axis, left, right, top: 2.0, bottom };
         let mut canvas = Canvas::new(width, bottom + FOOT);
         plot.draw_uprights(&mut canvas);
@@ -92,6 +84,9 @@ pub fn bars(mut data: Data, rows: Dim, series: Dim, order: Order) -> Figure {
             canvas.draw(shape(point, value), Look::fill(Pen(point.at[series]).paint()));
         }
         for (point, before) in points.iter().filter_map(|&point| Some((point, point.was()?))) {
+            // A gap shows where the old bar ended, when the new one covers it.
+            let end = [-0.5, 0.5].map(|side| (plot.x(before), middle(point) + side * (bar - 1.5)));
+            canvas.draw(Shape::line(end), Look::stroke(Paint::Paper, 2.5));
             canvas.draw(shape(point, before), Look::GHOST);
         }
         for point in points.iter().filter(|_| count > 1) {
@@ -111,9 +106,7 @@ pub fn bars(mut data: Data, rows: Dim, series: Dim, order: Order) -> Figure {
         figure.panels.push(Panel { title: facet.title, canvas });
     }
     figure.list(&data, series, Swatch::Bar);
-    if !is_shared {
-        figure.notes.push("Each panel has its own scale.".to_owned());
-    }
+
     if order == Order::Ranked && count > 1 && names.len() > 1 {
         figure.notes.push("Rows are ranked by the mean of their bars.".to_owned());
     }

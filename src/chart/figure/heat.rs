@@ -43,7 +43,7 @@ pub fn heat(mut data: Data, rows: Dim, across: Dim, shading: Shading) -> Figure 
     let number = |point: &Point| point.value.map_or("–".to_owned(), |value| digits.write(value));
     let aside = |data: &Data, point: &Point| {
         let margin = (point.margin > 0.0).then(|| format!("±{}", data.unit.rough(point.margin)));
-        data.change(point).map(|change| format!("({change})")).or(margin)
+        data.change(point, digits).map(|change| format!("({change})")).or(margin)
     };
     let asides = SMALL.widest(data.points.iter().filter_map(|point| aside(&data, point)));
     let least =
@@ -52,7 +52,7 @@ pub fn heat(mut data: Data, rows: Dim, across: Dim, shading: Shading) -> Figure 
 
     let (names, title) = (&data.dims[rows].levels, data.dims[rows].title.clone());
     let names = names.iter().map(|level| level.text.clone()).collect_vec();
-    let room = name_room(&names, BODY * 0.85).max(HEAD.bold().width(&title).min(110.0)) + 8.0;
+    let room = name_room(&names, BODY * 0.85).max(HEAD.bold().width(&title).min(180.0)) + 8.0;
     data.thin(across, (((BODY - room) / least) as usize).min(MOST_CELLS / names.len()));
     let count = data.len(across) as f64;
     let most_panels = (MOST_CELLS / data.combinations(&[rows, across])).min(MOST_PANELS);
@@ -109,7 +109,7 @@ pub fn heat(mut data: Data, rows: Dim, across: Dim, shading: Shading) -> Figure 
         }
     }
     figure.setting.insert(0, data.measure.clone());
-    if data.points.iter().any(|point| data.change(point).is_some()) {
+    if data.points.iter().any(|point| data.change(point, digits).is_some()) {
         figure.notes.push("Changes from the baseline are in brackets.".to_owned());
     }
     figure.note_margins(&data, "Figures after ±");

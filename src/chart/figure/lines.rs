@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Frame, MOST_PANELS, Order, bars, crossovers};
+use super::{FEW, Frame, MOST_PANELS, Order, bars, crossovers, scales};
 use crate::chart::axis::{Axis, Plot};
 use crate::chart::canvas::{Canvas, Font, Look, Shape, Spot};
 use crate::chart::data::{Data, Dim, Point};
@@ -55,15 +55,15 @@ fn draw(mut data: Data, x: Dim, series: Dim, is_race: bool) -> Figure {
     let is_race = is_race && runners > 1 && (stops, runners) == (data.len(x), data.len(series));
     let facets = data.facets(&[x, series], MOST_PANELS);
 
-    let frame = Frame::among(facets.len());
-    let reach = data.points.iter().flat_map(Point::reach).chain([0.0]);
-    let up = Axis::around(reach, data.unit, frame.height);
+    let is_crowded = data.len(series) > FEW;
+    let frame = Frame::among(facets.len(), if is_crowded { 2 } else { 3 });
     let across = data.dims[x].axis(frame.length());
     let positions = data.dims[x].positions();
     let mut figure = Figure::of(&data, &[x, series]);
     let (mut is_labelled, mut crosses) = (false, false);
     let alone = facets.len() == 1;
-    for facet in facets {
+    let axes = scales(&data, &facets, frame.height, is_crowded, &mut figure);
+    for (facet, up) in facets.into_iter().zip(axes) {
         let mut tracks = vec![vec![None; data.len(x)]; data.len(series)];
         facet.points.iter().for_each(|point| tracks[point.at[series]][point.at[x]] = Some(point));
         let names = (0..tracks.len()).map(|level| data.dims[series].phrase(level)).collect_vec();

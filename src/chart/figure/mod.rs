@@ -17,10 +17,14 @@ pub use spans::{Scales, Span, spans};
 
 use super::axis::{Axis, FOOT, Plot};
 use super::canvas::{Canvas, Font};
-use super::page::{BODY, SIDE, columns, panel_width};
+use super::data::{Data, Facet, Point};
+use super::page::{BODY, Figure, SIDE, columns, panel_width};
 
 /// More than these can't be taken in, and would make a file too large to keep in a report.
 const MOST_PANELS: usize = 12;
+
+/// As many series as a small panel can hold and still be read.
+pub const FEW: usize = 6;
 
 /// The size of each of some panels that have two axes.
 #[derive(Debug, Clone, Copy)]
@@ -31,8 +35,9 @@ struct Frame {
 }
 
 impl Frame {
-    fn among(panels: usize) -> Self {
-        let columns = columns(panels, 3);
+    /// With at most `abreast`, of up to 3, side by side.
+    fn among(panels: usize, abreast: usize) -> Self {
+        let columns = columns(panels, abreast);
         Self {
             width: panel_width(BODY - SIDE, columns),
             height: [300.0, 210.0, 165.0][columns - 1],
@@ -60,6 +65,27 @@ impl Frame {
         plot.draw_foot(&mut canvas, title);
         (canvas, plot)
     }
+}
+
+/// One scale for all panels, or with `may_differ` one for each, if some would have too little of it.
+fn scales(
+    data: &Data,
+    facets: &[Facet],
+    length: f64,
+    may_differ: bool,
+    figure: &mut Figure,
+) -> Vec<Axis> {
+    let scale = |points: &[Point]| {
+        Axis::around(points.iter().flat_map(Point::reach).chain([0.0]), data.unit, length)
+    };
+    let shared = scale(&data.points);
+    let own: Vec<Axis> = facets.iter().map(|facet| scale(&facet.points)).collect();
+    let is_cramped = |own: &Axis| shared.share(own.high) - shared.share(own.low) < 1.0 / 3.0;
+    if may_differ && own.iter().any(is_cramped) {
+        figure.notes.push("Each panel has its own scale.".to_owned());
+        return own;
+    }
+    vec![shared; facets.len()]
 }
 
 /// The room for names to the left of a plot, in a panel of this width.

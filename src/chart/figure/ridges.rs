@@ -12,6 +12,9 @@ use crate::chart::page::{BODY, Figure, Swatch};
 use crate::chart::text::brief;
 use crate::chart::theme::Paint;
 
+/// With more bins than these, only each ridge has a hover value.
+const MOST_HOVERS: usize = 900;
+const MOST_STEPS: usize = 14;
 pub const EXPECTED: Look = Look::stroke(Paint::Hue(1), 1.8).dashed("6 3");
 const RIDGE: Look = Look::fill(Paint::Tint).outlined(Paint::Hue(0), 1.2);
 const DOT: Look = Look::fill(Paint::Paper).outlined(Paint::Ink, 1.5);
@@ -23,8 +26,8 @@ pub struct Ridges<'a> {
     pub title: &'a str,
     /// A mean to mark across all ridges.
     pub expected: Option<f64>,
-    /// Whether each bin has a hover value, and not just each ridge.
-    pub has_hovers: bool,
+    /// The ridges in all panels together.
+    pub count: usize,
 }
 
 /// Tells the reader how to read ridges.
@@ -34,10 +37,16 @@ pub fn explain(figure: &mut Figure) {
 }
 
 impl Ridges<'_> {
+    /// The distance between ridges: more in a wide panel, and less when there are many.
+    fn pitch(&self, width: f64) -> f64 {
+        let rows = self.count as f64 * width / BODY;
+        (480.0 / rows).clamp(27.0, 27.0_f64.max(width / 8.0).min(64.0)).round()
+    }
+
     /// A panel of this width, with the first ridge at the back.
     pub fn draw(&self, spreads: &[&Spread], width: f64) -> Canvas {
-        let pitch = if width > BODY / 2.0 && spreads.len() <= 12 { 40.0 } else { 27.0 };
-        let rise = if spreads.len() == 1 { 3.0 * pitch } else { 1.1 * pitch };
+        let pitch = self.pitch(width);
+        let rise = if spreads.len() == 1 { 3.0 * pitch } else { 0.92 * pitch };
         let means = spreads.iter().map(|spread| mean(&spread.chances)).collect_vec();
         let digits = Digits::suiting(Unit::Plain, means.iter().flatten().copied());
         let written =
@@ -98,9 +107,13 @@ impl Ridges<'_> {
         let half = bins.middle(0) - bins.edge(0);
         let outline = |chances: &[f64]| {
             let tops = binned.outline(chances);
+            // A slope between two of only a few outcomes would look like outcomes of its own.
+            let step = |&(at, chance): &(f64, f64)| [(at - half, chance), (at + half, chance)];
+            let steps =
+                (bins.count <= MOST_STEPS).then(|| tops.iter().flat_map(step).collect_vec());
             let foot = |top: Option<&(f64, f64)>, out: f64| top.map(|&(at, _)| (at + out, 0.0));
             let (first, last) = (foot(tops.first(), -half), foot(tops.last(), half));
-            Shape::line(first.into_iter().chain(tops).chain(last).map(spot))
+            Shape::line(first.into_iter().chain(steps.unwrap_or(tops)).chain(last).map(spot))
         };
         let likeliest = binned.filled().reduce(|best, bin| {
             if binned.chances[bin] > binned.chances[best] { bin } else { best }
@@ -111,7 +124,7 @@ impl Ridges<'_> {
         }
         binned.before.iter().for_each(|before| canvas.draw(outline(before), Look::GHOST));
         canvas.draw(Shape::lines(binned.whiskers().map(|ends| ends.map(spot))), Look::WHISKER);
-        for bin in binned.filled().filter(|_| self.has_hovers) {
+        for bin in binned.filled().filter(|_| self.count * bins.count <= MOST_HOVERS) {
             let (left, right) = (plot.x(bins.edge(bin)), plot.x(bins.edge(bin + 1)));
             let column = Shape::rect((left, floor - pitch), (right, floor));
             canvas.draw(column.hover(&binned.hover(bin)), Look::UNSEEN);

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::lines::{ghost, marker_stride};
 use super::ridges::{self, Ridges};
-use super::{Frame, MOST_PANELS};
+use super::{FEW, Frame, MOST_PANELS};
 use crate::chart::axis::{Axis, Plot};
 use crate::chart::bins::{Bins, Chances, mean};
 use crate::chart::canvas::{Canvas, Look, Shape};
@@ -16,7 +16,6 @@ use crate::chart::page::{BODY, Figure, Panel, Swatch, columns, panel_width};
 use crate::chart::text::brief;
 use crate::chart::theme::{Paint, Pen};
 
-const MOST_OVERLAID: usize = 6;
 const MOST_RIDGES: usize = 96;
 const MEAN: Look = Look::stroke(Paint::Ink, 1.5).dashed("5 3");
 
@@ -98,7 +97,7 @@ pub fn spread(mut data: Data, outcome: Dim, series: Dim) -> Figure {
     let roles = [outcome, series];
     let count = data.len(series);
     let panels = data.combinations(&data.others(&roles));
-    let is_overlaid = count == 1 || (count <= MOST_OVERLAID && !data.dims[series].is_numeric());
+    let is_overlaid = count == 1 || (count <= FEW && !data.dims[series].is_numeric());
     let is_ridged = !is_overlaid || panels > MOST_PANELS;
     data.thin(series, if panels > 1 { 10 } else { 24 });
     let facets = data.facets(&roles, (MOST_RIDGES / data.len(series)).min(MOST_PANELS));
@@ -124,12 +123,11 @@ pub fn spread(mut data: Data, outcome: Dim, series: Dim) -> Figure {
     let title = &data.dims[outcome].title;
 
     let mut figure = Figure::of(&data, &roles);
-    let frame = Frame::among(groups.len());
+    let frame = Frame::among(groups.len(), 3);
     let up = Axis::around(binned.iter().map(Binned::peak).chain([0.0]), Unit::Chance, frame.height);
     let across = bins.axis(None, frame.length());
     let width = panel_width(BODY, columns(groups.len(), 2));
-    let ridges =
-        Ridges { bins, title, expected: None, has_hovers: binned.len() * bins.count <= 900 };
+    let ridges = Ridges { bins, title, expected: None, count: binned.len() };
     for (facet, group) in facets.into_iter().zip(&groups) {
         let canvas = if is_ridged {
             ridges.draw(&group.values().collect_vec(), width)

@@ -209,7 +209,7 @@ fn a_baseline_shows_what_changed_came_and_went() {
     let values = |rows| table(Kind::Values, &format!("ability,dice,defense,value;{rows}"));
     let (old, new) = (values("a,3,0,6; b,3,0,1; c,3,0,3"), values("a,3,0,4.5; b,3,0,1; d,3,0,5"));
     let chart = Reading::of(&draw(&new, Some(&old)).unwrap());
-    for label in ["4.50 (−1.5)", "1.00", "5.00 (new)", "(gone)"] {
+    for label in ["4.50 (−1.50)", "1.00", "5.00 (new)", "(gone)"] {
         chart.text(label);
     }
     let ghost =
