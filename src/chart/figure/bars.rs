@@ -62,7 +62,7 @@ pub fn bars(mut data: Data, rows: Dim, series: Dim, order: Order) -> Figure {
 
         let plot = Plot { across: &axis, left, right, top: 2.0, bottom };
         let mut canvas = Canvas::new(width, bottom + FOOT);
-        plot.draw_uprights(&mut canvas);
+
         plot.draw_foot(&mut canvas, &data.measure);
         for (at, &row) in levels.iter().enumerate() {
             let y = plot.top + pitch * (at as f64 + 0.5);

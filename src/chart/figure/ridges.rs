@@ -40,7 +40,7 @@ impl Ridges<'_> {
     /// The distance between ridges: more in a wide panel, and less when there are many.
     fn pitch(&self, width: f64) -> f64 {
         let rows = self.count as f64 * width / BODY;
-        (480.0 / rows).clamp(27.0, 27.0_f64.max(width / 8.0).min(64.0)).round()
+        (480.0 / rows).min(width / 8.0).clamp(27.0, 64.0).max(width / 16.0).round()
     }
 
     /// A panel of this width, with the first ridge at the back.
