@@ -36,7 +36,7 @@ impl Grid {
             return Err(Self::too_large(name));
         }
         let text = text::decode_any(name, bytes).map_err(|problem| {
-            problem.help("a workbook can't be read as it is: save the sheet as CSV, in UTF-8")
+            problem.help("save it as CSV, in UTF-8: a workbook can't be read as it is")
         })?;
         let (mut records, titles) = layout::detect(&text);
         let Some(header) = records.nth(titles) else {

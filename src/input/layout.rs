@@ -40,16 +40,17 @@ fn declared(text: &str) -> Option<Records<'_>> {
     (word.eq_ignore_ascii_case("sep") && is_alone).then(|| Records::new(rest, separator, 2))
 }
 
-/// How well `separator` cuts `rows` into a table: how many of them it cuts cleanly, one after
-/// another from the header on, and how many come out as wide as the header.
+/// How well `separator` cuts `rows` into a table: the most that it cuts cleanly one after
+/// another, and how many come out as wide as the header.
 fn fit(rows: &[Record], separator: u8) -> Option<(usize, usize)> {
     let table = &rows[header(rows)..];
     let width = table.first().map(|header| header.cells.len()).filter(|&width| width > 1)?;
     // Cut at the wrong mark, `a,⇥b` and `"a";"b"` leave the right one at a cell's edge.
     let is_stray = |c: char| c != separator as char && matches!(c, ',' | ';');
     let is_torn = |cell: &str| cell.ends_with(is_stray) || cell.starts_with('"');
-    let cut = table.iter().filter(|row| row.cells.len() > 1 && !row.filled().any(is_torn));
-    Some((cut.count(), table.iter().filter(|row| row.cells.len() == width).count()))
+    let runs = table.split(|row| row.cells.len() == 1 || row.filled().any(is_torn));
+    let even = table.iter().filter(|row| row.cells.len() == width).count();
+    Some((runs.map(<[_]>::len).max()?, even))
 }
 
 /// The first row that names the columns in which the rows below it are filled.
@@ -71,7 +72,7 @@ fn header(rows: &[Record]) -> usize {
         let usual = below.get(below.len() / 2).copied().unwrap_or(filled);
         // A data frame's index has no name.
         let unnamed = usize::from(row.cells[0].is_empty() && filled > 1);
-        if filled + unnamed >= usual {
+        if filled + unnamed >= usual && !(after_several && below.is_empty()) {
             return at;
         }
         if filled > 1 {

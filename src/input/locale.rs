@@ -12,10 +12,23 @@ pub(crate) enum Grouping {
     Absent,
 }
 
+/// The ASCII form of a typeset minus, or of a full-width digit or sign.
+fn narrow(c: char) -> char {
+    match c {
+        '−' => '-',
+        '＋'..='９' => char::from((c as u32 - '＋' as u32) as u8 + b'+'),
+        _ => c,
+    }
+}
+
 /// A number's text, read with `mark` before its decimals, in the spelling that we write.
 fn respell(text: &str, mark: char) -> Option<String> {
+    // Most text is told from a number by its first letter.
+    if text.starts_with(char::is_alphabetic) {
+        return None;
+    }
     let is_separator = |c| c != mark && matches!(c, ',' | '.' | '\u{a0}' | '\u{202f}' | '’');
-    let text = text.replace('−', "-");
+    let text: String = text.chars().map(narrow).collect();
     let (whole, part) = text.split_at(text.find(mark).unwrap_or(text.len()));
     if let Some((first, rest)) = whole.trim_start_matches(['-', '+']).split_once(is_separator) {
         let leads = is_digits(first) && first.len() <= 3 && !first.starts_with('0');
@@ -47,9 +60,8 @@ impl Grid {
     pub fn settle_numbers(&mut self, columns: &[usize], grouping: Grouping) -> Result<()> {
         let cells = |column| (0..self.height()).map(move |row| (row, column));
         let text = |(row, column)| self.cell(row, column);
-        let is_foreign = |cell: &str| {
-            !is_decimal(cell) && cell.contains(|c: char| c.is_ascii_digit()) && is_figure(cell)
-        };
+        let is_foreign =
+            |cell: &str| !is_decimal(cell) && cell.contains(char::is_numeric) && is_figure(cell);
 
         if !columns.iter().any(|&column| cells(column).map(text).any(is_foreign)) {
             return Ok(());

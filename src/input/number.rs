@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use dashu_base::BitTest;
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use crate::exact::rounding::{decimal, parse_decimal};
@@ -68,16 +69,21 @@ pub(crate) fn canonical(text: &str) -> Cow<'_, str> {
         return if trimmed == "-0" { "0" } else { trimmed }.into();
     }
     if let Some(value) = value(text) {
-        return terminating(&value).unwrap_or_else(|| value.to_string()).into();
+        return spell(&value).into();
     }
     let words = ["true", "false", "inf", "-inf"];
     words.into_iter().find(|word| word.eq_ignore_ascii_case(text)).unwrap_or(text).into()
 }
 
+/// `value` exactly, and as briefly as can be.
+pub(crate) fn spell(value: &RBig) -> String {
+    terminating(value).unwrap_or_else(|| value.to_string())
+}
+
 /// `value` as a decimal, if that has an end.
 pub(crate) fn terminating(value: &RBig) -> Option<String> {
     let places = value.denominator().bit_len();
-    let ends = (dashu_int::UBig::from(10_u8).pow(places) % value.denominator()).is_zero();
+    let ends = (UBig::from(10_u8).pow(places) % value.denominator()).is_zero();
     ends.then(|| without_trailing_zeros(&decimal(value, places)).to_owned())
 }
 

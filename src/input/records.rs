@@ -50,9 +50,12 @@ impl<'a> Records<'a> {
                 }
             }
             self.line += 1;
-            // A table copied from a README brings its code fence along.
-            let is_fence = matches!(&record.cells[..], [only] if only.starts_with("```"));
-            if record.filled().next().is_some() && !is_fence {
+            // A README's code fence, or an empty row in a file of one column.
+            let is_filler =
+                |cell: &str| cell.starts_with("```") || cell.chars().all(|c| ",;".contains(c));
+            if record.filled().next().is_some()
+                && !matches!(&record.cells[..], [only] if is_filler(only))
+            {
                 return true;
             }
         }

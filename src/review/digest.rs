@@ -7,14 +7,14 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::comparison::Change;
-use super::listing::{Entry, Line, PLACES};
+use super::listing::{Entry, Line};
 use super::ranks::RankChange;
 use super::tally::{clip, count, some_of, summary};
 use super::{Comparison, Diff};
 use crate::error::grouped;
 use crate::exact::rounding::decimal;
 use crate::input::number;
-use crate::table::Kind;
+use crate::table::{Kind, PLACES};
 
 /// The most lines that each part may take.
 const FILES: usize = 8;
@@ -69,8 +69,13 @@ impl Digest {
             });
         let more = (files.len() > FILES).then(|| count(files.len() - FILES, "more file"));
 
-        let tolerance = number::terminating(&diff.tolerance).unwrap_or(diff.tolerance.to_string());
+        let tolerance = number::spell(&diff.tolerance);
+        let rekeyed = diff.files.iter().map(|file| &file.name).duplicates().next();
         let footnotes = [
+            (
+                rekeyed.is_some(),
+                "A file whose key columns changed counts as removed and added.".to_owned(),
+            ),
             (!diff.tolerance.is_zero(), format!("Numbers within {tolerance} count as equal.")),
             (diff.sampled, "Sampled numbers count as equal within their margins.".to_owned()),
             (!is_complete, "`--format csv` lists every change.".to_owned()),

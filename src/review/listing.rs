@@ -9,11 +9,10 @@ use super::comparison::Change;
 use super::{Comparison, Diff};
 use crate::exact::rounding::decimal;
 use crate::input::number;
-use crate::table::Kind;
 use crate::table::plain::defuse;
+use crate::table::{Kind, PLACES};
 use crate::{Accuracy, Cell, Table};
 
-pub(super) const PLACES: usize = 6;
 /// How many lines are written at a time.
 const PIECE: usize = 4096;
 

@@ -22,7 +22,7 @@ use crate::input::{Grid, number};
 use crate::{Error, Format, Style, Table};
 pub(crate) use comparison::Comparison;
 use digest::Digest;
-pub(crate) use tally::count;
+pub(crate) use tally::{clip, count};
 
 /// What differs between two tables.
 ///

@@ -22,7 +22,7 @@ pub(super) fn some_of(names: impl Iterator<Item = String>) -> String {
 }
 
 /// A user's text, cut to a length that can't flood a screen.
-pub(super) fn clip(text: &str) -> String {
+pub(crate) fn clip(text: &str) -> String {
     const LONGEST: usize = 100;
     let cut = text.char_indices().nth(LONGEST).map(|(at, _)| at);
     cut.map_or(text.to_owned(), |at| format!("{}…", &text[..at]))

@@ -11,6 +11,7 @@ use itertools::Itertools;
 use super::{Failure, Outcome, output};
 use crate::input::Grid;
 use crate::review::{Rules, read_tolerance};
+use crate::table::terminal::printable;
 use crate::{Diff, Error, Format};
 use tree::{Source, Tree};
 
@@ -80,9 +81,9 @@ fn drive(args: &Args, call: git::DriverCall) {
     let shown = shown.and_then(|sides| {
         let mut diff = Diff::default();
         add(&mut diff, &call.name, sides.each_ref().map(Option::as_ref), &args.rules(false))?;
-        let format = args.view.format();
+        let format = args.view.format_or(Format::Table);
         if format == Format::Table {
-            output::write(&format!("diff {}\n", crate::table::terminal::printable(&call.name)))?;
+            output::write(&format!("diff {}\n", printable(&call.name)))?;
         }
         print(&diff, format, &args.view)?;
         output::write(if matches!(format, Format::Table | Format::Markdown) { "\n" } else { "" })

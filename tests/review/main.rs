@@ -1,0 +1,15 @@
+//! `diff`, `report` and `audit`, and the reading of CSV, through the command line.
+
+#![cfg(feature = "cli")]
+
+#[path = "../common/mod.rs"]
+mod common;
+mod diff;
+mod git;
+mod input;
+mod project;
+mod report;
+#[cfg(unix)]
+mod safety;
+mod twin;
+mod views;
