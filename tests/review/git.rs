@@ -102,6 +102,6 @@ fn the_manuals_diff_driver_shows_changed_added_removed_and_renamed_files() {
         "added.csv: file added, with 1 row",
         "pattern=pair dice=2  chance  0.167 → 0.500  +0.333",
         "scores.csv: file removed, with 2 rows",
-        "diff reports/game/worth.csv\nNo differences.",
+        "reports/game/worth.csv: No differences.",
     ]);
 }

@@ -82,9 +82,7 @@ fn drive(args: &Args, call: git::DriverCall) {
         let mut diff = Diff::default();
         add(&mut diff, &call.name, sides.each_ref().map(Option::as_ref), &args.rules(false))?;
         let format = args.view.format_or(Format::Table);
-        if format == Format::Table {
-            output::write(&format!("diff {}\n", printable(&call.name)))?;
-        }
+        if format == Format::Table && diff.is_empty() { output::write(&format!("{}: ", printable(&call.name)))?; }
         print(&diff, format, &args.view)?;
         output::write(if matches!(format, Format::Table | Format::Markdown) { "\n" } else { "" })
     });
