@@ -84,7 +84,9 @@ pub(super) fn sweep<T: Send>(
         Ok(Some((done, design.problems)))
     };
     options.progress.divide(count);
-    let done = each(count, attempt).map_err(refused)?;
+    // A caller's scoring is called in a fixed order, and never again once it has failed.
+    let sharers = if options.scoring.is_some() { 1 } else { rayon::current_num_threads() };
+    let done = each(count, sharers.min(count), attempt).map_err(refused)?;
     let (done, problems): (Vec<T>, Vec<_>) = done.into_iter().unzip();
     Ok((done, warnings(design, combinations, &problems)))
 }
@@ -124,9 +126,9 @@ fn plan<T>(
 /// succeed in its share is tried again alone, so threads change neither results nor errors.
 fn each<T: Send>(
     count: usize,
+    sharers: usize,
     attempt: impl Fn(usize, usize) -> Result<Option<T>> + Sync,
 ) -> Result<Vec<T>, (usize, Problem)> {
-    let sharers = rayon::current_num_threads().min(count);
     let (next, is_stuck) = (AtomicUsize::new(0), AtomicBool::new(false));
     let shift = |_| {
         let take = || (!is_stuck.load(Relaxed)).then(|| next.fetch_add(1, Relaxed));

@@ -214,7 +214,7 @@ impl<'a> Combinations<'a> {
 
 /// Checks that the axes go together, and counts their combinations.
 fn count(axes: &[Axis]) -> Result<usize> {
-    for (earlier, later) in axes.iter().map(|axis| &axis.whole).tuple_combinations() {
+    for [earlier, later] in axes.iter().map(|axis| &axis.whole).array_combinations() {
         let mut pairs = earlier.keys.iter().zip(&later.keys);
         if later.keys.len() <= earlier.keys.len() && pairs.all(|(a, b)| a.0 == b.0) {
             let message = format!("varying `{}` would undo varying `{}`", later.path, earlier.path);

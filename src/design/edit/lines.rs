@@ -11,7 +11,7 @@ use crate::design::tree::{Node, Value};
 pub(super) fn of(node: &Node, text: &str) -> Vec<Range<usize>> {
     let span = &node.place.span;
     if is_inline(node, text) {
-        return Vec::from([start_of(text, span.start)..end_of(text, span.end)]);
+        return std::iter::once(start_of(text, span.start)..end_of(text, span.end)).collect();
     }
     let mut stretches = node.children().iter().flat_map(|child| of(child, text)).collect_vec();
     if matches!(node.value, Value::Table(_)) && text[span.clone()].starts_with('[') {

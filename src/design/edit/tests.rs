@@ -1,4 +1,9 @@
+use itertools::Itertools;
+
 use super::{copy, remove, rename, set};
+use crate::design::overrides::{SET, Setting};
+use crate::design::samples::SAMPLES;
+use crate::design::tree::{Node, Value, parse_document};
 
 const TEXT: &str = r#"# Head
 format = 1 # first
@@ -31,7 +36,9 @@ to_hit = 4
 sizes = [3, 5]
 "#;
 
-/// The same without the dotted keys that lie apart, which adding a key brings together.
+const TANGLED: &str = "a = { b.c = 1, b.d = [[1, 2], { e = 3 }], f = {} }\n[g.h]\n[g]\ni.j.k = 'x'";
+
+/// `TEXT` without the dotted keys that lie apart, which adding a key brings together.
 fn tidy() -> String {
     TEXT.replace("odd.sum = 7\n", "")
 }
@@ -148,5 +155,64 @@ fn a_path_that_leads_nowhere_is_refused() {
     ] {
         let problem = edited.unwrap_err();
         assert!(problem.message.contains(message) && problem.place.is_none(), "{problem:?}");
+    }
+}
+
+/// The path of every key and item, and whether it is an item.
+fn paths(node: &Node, prefix: &str) -> Vec<(String, bool)> {
+    let is_list = matches!(node.value, Value::List(_));
+    let within = |(at, child): (usize, &Node)| {
+        let key = if is_list { (at + 1).to_string() } else { format!("\"{}\"", child.key) };
+        let path = format!("{prefix}{key}");
+        [paths(child, &format!("{path}.")), vec![(path, is_list)]].concat()
+    };
+    node.children().iter().enumerate().flat_map(within).collect()
+}
+
+/// What a tree says, without its places. TOML has plain keys above sections, so only the order
+/// among tables is kept.
+fn meaning(node: &Node) -> String {
+    let entry = |child: &Node| format!("{} = {}", child.key, meaning(child));
+    match &node.value {
+        Value::List(items) => format!("[{}]", items.iter().map(meaning).join(", ")),
+        Value::Table(entries) => {
+            let is_plain = |node: &Node| !matches!(node.value, Value::Table(_));
+            let sorted = entries.iter().sorted_by_key(|node| is_plain(node).then_some(&node.key));
+            format!("{{{}}}", sorted.map(entry).join(", "))
+        }
+        single => format!("{single:?}"),
+    }
+}
+
+#[test]
+fn setting_the_text_agrees_with_setting_the_tree_at_every_path() {
+    for text in [TEXT, TANGLED, SAMPLES[0].1] {
+        let root = parse_document(0, text).unwrap();
+        for (path, is_item) in paths(&root, "") {
+            for rest in ["=d8", "={ x = [1] }", ".new=2", ".new.deep.key=2"] {
+                let (setting, mut expected) = (format!("{path}{rest}"), root.clone());
+                let applied = Setting::parse(SET, 1, &setting).unwrap().apply(&mut expected);
+                match set(text, &[&setting]) {
+                    Ok(edited) => {
+                        let tree = parse_document(0, &edited).unwrap();
+                        assert_eq!(meaning(&tree), meaning(&expected), "{setting}\n{edited}");
+                    }
+                    Err(_) => assert!(applied.is_err() || is_item && rest == "=d8", "{setting}"),
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn removing_a_copy_gives_back_the_design() {
+    for text in [TEXT, TANGLED, SAMPLES[0].1] {
+        let root = parse_document(0, text).unwrap();
+        for (path, _) in paths(&root, "").into_iter().filter(|&(_, is_item)| !is_item) {
+            let parent = path.rsplit_once('.').map_or(String::new(), |(it, _)| format!("{it}."));
+            let copied = rename(&copy(text, &path, "twin").unwrap(), &format!("{parent}twin"), "z");
+            let back = remove(&copied.unwrap(), &format!("{parent}z")).unwrap();
+            assert_eq!(meaning(&parse_document(0, &back).unwrap()), meaning(&root), "{path}");
+        }
     }
 }
