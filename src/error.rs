@@ -63,6 +63,11 @@ impl Problem {
         Self { place: Some(place.clone()), ..self }
     }
 
+    /// Gives it a place, unless it has a nearer one.
+    pub fn or_at(self, place: &Place) -> Self {
+        if self.place.is_some() { self } else { self.placed(place) }
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

@@ -30,18 +30,23 @@ mod audit;
 mod chart;
 #[cfg(feature = "cli")]
 mod cli;
+mod d20;
 mod design;
 mod error;
 mod exact;
 mod input;
+mod mettle;
 mod notation;
+mod odds;
 mod options;
 mod pool;
 mod progress;
 mod review;
+mod rolls;
 mod sampling;
 mod scoring;
 mod sources;
+mod step;
 mod table;
 mod whatif;
 #[cfg(feature = "cli")]

@@ -71,6 +71,10 @@ pub(crate) struct Sampling {
     pub seed: u64,
 }
 
+impl Sampling {
+    pub const DEFAULT: Self = Self { samples: 100_000, seed: 1 };
+}
+
 /// A design's settings and a caller's, settled.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Run<'a> {
@@ -79,4 +83,12 @@ pub(crate) struct Run<'a> {
     pub scoring: Option<&'a Scoring>,
     pub max_memory: u64,
     pub progress: &'a Progress,
+}
+
+impl<'a> Run<'a> {
+    /// For work that no design stands behind.
+    pub fn exact(options: &'a Options) -> Self {
+        let Options { max_memory, progress, .. } = options;
+        Self { sampling: None, scoring: None, max_memory: *max_memory, progress }
+    }
 }

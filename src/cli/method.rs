@@ -43,7 +43,7 @@ impl Args {
 
     /// Says so if flags were given that had no effect on `table`.
     pub fn remark(&self, table: &Table) {
-        if table.sampling.is_none() && self.samples.or(self.seed).is_some() {
+        if table.margins == 0 && self.samples.or(self.seed).is_some() {
             output::tell(
                 "note: this run is exact: `--samples` and `--seed` count only with `--method sampled`",
             );

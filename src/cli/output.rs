@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, IsTerminal, Write, stdout};
 use std::path::PathBuf;
 
+use crate::error::Problem;
 use crate::{Error, Format, Style, Table};
 use clap::ValueEnum;
 use clap::builder::styling::AnsiColor;
@@ -88,6 +89,13 @@ impl Args {
         let written = write(&table.render(self.view.format(), &style));
         table.notes().iter().for_each(|note| tell(&format!("note: {note}")));
         written
+    }
+}
+
+/// For a problem that has no place in any text.
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Error::from(problem).into()
     }
 }
 

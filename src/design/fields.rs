@@ -12,6 +12,8 @@ use crate::error::{Problem, Result, grouped};
 
 /// The entries that one section may have.
 const MAX_NAMES: usize = 2_000;
+/// The numbers that one range may have.
+const MAX_NUMBERS: usize = 10_000;
 
 impl Node {
     /// A problem with this value.
@@ -123,9 +125,39 @@ impl Node {
         }
     }
 
-    /// Numbers of dice: `5`, `[3, 5]` or `"3..10"`. Sorted, without repeats.
+    /// As [`Self::named`], for a section that means nothing when empty.
+    pub fn some_named(&self, example: &str) -> Result<&[Node]> {
+        let empty = || self.key_problem(format!("`[{}]` is empty", self.key));
+        let entries = Some(self.named()?).filter(|entries| !entries.is_empty());
+        entries.ok_or_else(|| empty().help(format!("add an entry, as in `{example}`")))
+    }
+
+    /// Numbers of dice, as a range.
     pub fn dice_range(&self, most: usize) -> Result<Vec<usize>> {
-        let mut counts = Vec::new();
+        let counts = self.numbers(|item, low, high| {
+            if *low < IBig::ZERO {
+                Some(item.problem("a number of dice can't be negative").help("start at 0 or more"))
+            } else {
+                let message = format!("{high} dice are too many: a pool has up to {most} dice");
+                let help = format!("write {most} or fewer");
+                (*high > most.into()).then(|| item.problem(message).help(help))
+            }
+        })?;
+        Ok(counts.into_iter().map(|count| count as usize).collect())
+    }
+
+    /// A range whose numbers lie in `allowed`.
+    pub fn range(&self, allowed: RangeInclusive<i64>) -> Result<Vec<i64>> {
+        let (least, most) = allowed.into_inner();
+        self.numbers(|item, low, high| {
+            let wanted = format!("numbers from {} to {}", grouped(least), grouped(most));
+            (*low < least.into() || *high > most.into()).then(|| item.mismatch(&wanted))
+        })
+    }
+
+    /// `5`, `[3, 5]` or `"3..10"`: sorted, without repeats. `fault` checks each stretch's ends.
+    fn numbers(&self, fault: impl Fn(&Node, &IBig, &IBig) -> Option<Problem>) -> Result<Vec<i64>> {
+        let mut stretches = Vec::new();
         for item in self.some_items("[3, 5]")? {
             let (low, high) = item.range_ends()?;
             if low > high {
@@ -133,23 +165,21 @@ impl Node {
                     .problem(format!("the range {low}..{high} runs backward"))
                     .help(format!("write \"{high}..{low}\"")));
             }
-            if low < IBig::ZERO {
-                return Err(item
-                    .problem("a number of dice can't be negative")
-                    .help("start at 0 or more"));
+            if let Some(problem) = fault(item, &low, &high) {
+                return Err(problem);
             }
-            match (usize::try_from(&low), usize::try_from(&high)) {
-                (Ok(low), Ok(high)) if high <= most => counts.extend(low..=high),
-                _ => {
-                    return Err(item
-                        .problem(format!("{high} dice are too many: a pool has up to {most} dice"))
-                        .help(format!("write {most} or fewer")));
-                }
-            }
-            counts.sort_unstable();
-            counts.dedup();
+            stretches.extend(i64::try_from(low).ok().zip(i64::try_from(high).ok()));
         }
-        Ok(counts)
+        stretches.sort_unstable();
+        let mut numbers = Vec::new();
+        for (low, high) in stretches {
+            numbers.extend(numbers.last().map_or(low, |last| low.max(last + 1))..=high);
+        }
+        if numbers.len() > MAX_NUMBERS {
+            let message = format!("a range has up to {} numbers", grouped(MAX_NUMBERS));
+            return Err(self.problem(message).help("narrow it, or list the ones that matter"));
+        }
+        Ok(numbers)
     }
 
     fn range_ends(&self) -> Result<(IBig, IBig)> {

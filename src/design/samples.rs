@@ -9,8 +9,18 @@ macro_rules! samples {
 }
 
 /// The name and text of each file in `designs/`. The first is the one to start from.
-pub(crate) const SAMPLES: &[(&str, &str)] =
-    samples!["cribbage", "d10-matches", "dungeon", "symbol-fighter", "yahtzee",];
+pub(crate) const SAMPLES: &[(&str, &str)] = samples![
+    "cribbage",
+    "d10-matches",
+    "dungeon",
+    "symbol-fighter",
+    "yahtzee",
+    "ability-scores",
+    "5e-builds",
+    "pf2e-strikes",
+    "step-dice",
+    "mettle"
+];
 
 /// The name and text of a shipped design, which may be asked for in any case or by its file.
 pub(crate) fn find(name: &str) -> Result<(&'static str, &'static str)> {

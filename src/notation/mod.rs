@@ -1,1 +1,27 @@
-//! Dice notation.
+//! Dice notation: one grammar, and one evaluator for exact odds beside one that rolls.
+//!
+//! `parse` and `term` read text into the [`tree`], and refuse what is ambiguous or endless.
+//! `exact` and `pool` work out its odds, and `roller` rolls it.
+
+mod batch;
+mod cursor;
+mod exact;
+mod expected;
+mod faces;
+mod parse;
+mod pool;
+mod reach;
+mod roller;
+mod term;
+pub(crate) mod tree;
+
+pub(crate) use batch::{Batch, CHUNK};
+pub(crate) use cursor::{Written, plain};
+pub(crate) use expected::Expected;
+pub(crate) use faces::Faces;
+pub(crate) use parse::{Dialect, parse};
+pub(crate) use roller::{End, Roller, Stop};
+pub(crate) use tree::Expression;
+
+/// What to do about an exact answer that is refused.
+pub(crate) const TRY_SAMPLING: &str = "estimate it with `--method sampled`, or roll fewer dice";

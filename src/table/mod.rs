@@ -11,7 +11,7 @@ use crate::options::Sampling;
 pub use cell::Cell;
 pub(crate) use cell::PLACES;
 pub(crate) use kind::Kind;
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::{Sheet, check_rows};
 
 /// How far a table's numbers can be trusted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -3,9 +3,24 @@
 use dashu_ratio::RBig;
 
 use super::{Accuracy, Cell, Layout, Table};
+use crate::error::{Problem, Result, counted, grouped};
 use crate::exact::{Distribution, rounding::settle};
-use crate::options::Sampling;
+use crate::options::{Run, Sampling};
 use crate::sampling::margin;
+
+/// The most rows that a table may have when each is a piece of work of its own.
+const MAX_ROWS: usize = 200_000;
+
+/// `things` are what there are too many of.
+pub(crate) fn check_rows(rows: f64, things: &str) -> Result<()> {
+    if rows > MAX_ROWS as f64 {
+        let rows = counted(rows);
+        let message =
+            format!("this table would need {rows} rows, and one has up to {}", grouped(MAX_ROWS));
+        return Err(Problem::new(message).help(format!("ask for fewer {things}")));
+    }
+    Ok(())
+}
 
 /// A table being filled. A sampled one gets its margins, and its numbers are never fractions.
 pub(crate) struct Sheet {
@@ -32,6 +47,23 @@ impl Sheet {
             };
         }
         Self { table }
+    }
+
+    /// For a model that is exact even when asked to sample: its margins are then 0.
+    pub fn instant(mut table: Table, run: Run) -> Self {
+        if run.sampling.is_some() {
+            table.columns.push("margin".to_owned());
+            table.margins = 1;
+        }
+        Self { table }
+    }
+
+    /// Takes note that some of the table's figures have this accuracy.
+    pub fn draw_on(&mut self, accuracy: Accuracy) {
+        if accuracy == Accuracy::Truncated && self.table.accuracy == Accuracy::Exact {
+            self.table.accuracy = accuracy;
+            self.table.caption += "\nExplosions are followed until no digit shown can change.";
+        }
     }
 
     pub fn number(&self, value: RBig) -> Cell {

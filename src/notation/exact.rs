@@ -1,0 +1,176 @@
+//! The odds of an expression, and of dice that don't depend on each other.
+
+use std::sync::Arc;
+
+use dashu_ratio::RBig;
+use itertools::Itertools;
+
+use super::faces::Faces;
+use super::pool::Pool;
+use super::tree::{Condition, Expression, Form, Keep, Modifier};
+use crate::error::{Problem, Result};
+use crate::odds::{Calculator, Group, Odds, Roll, is_endless};
+
+impl Expression {
+    pub fn roll(&self, calculator: &mut Calculator) -> Result<Roll> {
+        self.work_out(calculator).map_err(|problem| problem.or_at(&self.place))
+    }
+
+    fn work_out(&self, calculator: &mut Calculator) -> Result<Roll> {
+        match &self.form {
+            Form::Number(number) => Ok(Roll::constant(*number)),
+            Form::Chain(first, rest) => {
+                rest.iter().try_fold(first.roll(calculator)?, |left, (operator, right)| {
+                    let right = right.roll(calculator)?;
+                    calculator.operate(&left, *operator, &right)
+                })
+            }
+            Form::Test(total, passing) => {
+                let total = total.roll(calculator)?;
+                test(calculator, &total, passing)
+            }
+            Form::Dice(dice) => {
+                let counts = calculator.at_once(|calculator| dice.count.roll(calculator))?;
+                let die = Die::new(calculator, &dice.faces)?;
+                Pool::rolled(calculator, &die, &counts, &dice.modifiers)
+            }
+            Form::Rolls(rolls, modifiers) => {
+                let total = |roll: &Self| calculator.at_once(|calculator| roll.roll(calculator));
+                let totals: Vec<_> = rolls.iter().map(total).try_collect()?;
+                let counts = totals.iter().counts();
+                let group = |die: &Arc<Odds>| Group { die: die.clone(), dice: counts[die] as u64 };
+                // Totals are only kept, dropped and counted, so no plain die is ever rolled.
+                let faces = Faces::numbered(1);
+                let die = Die::new(calculator, &faces)?;
+                Pool::of(totals.iter().unique().map(group).collect())
+                    .total(calculator, &die, modifiers)
+            }
+        }
+    }
+}
+
+fn test(calculator: &mut Calculator, roll: &Roll, passing: &Condition) -> Result<Roll> {
+    if let Some(odds) = roll.odds().filter(|_| passing.start() == passing.end()) {
+        check_near(odds, passing)?;
+    }
+    calculator.test(roll, passing)
+}
+
+/// A lump stands in for a tail when only its side of some number matters, but not when it matters
+/// just which numbers the tail holds.
+fn check_near(odds: &Odds, condition: &Condition) -> Result<()> {
+    let mut ends = [*condition.start(), *condition.end()].into_iter();
+    match ends.find(|&end| !is_endless(end) && odds.is_far(end)) {
+        Some(end) => Err(Problem::new(format!(
+            "these exploding dice reach {end} less than once in 10³⁰ rolls, which is too far out \
+             to tell whether they can show it"
+        ))
+        .help("compare with a number nearer to 0")),
+        None => Ok(()),
+    }
+}
+
+/// The outcomes that meet a condition and those that don't, each with their chance.
+pub(super) type Split = [Option<(RBig, Arc<Odds>)>; 2];
+
+pub(super) fn split(odds: &Odds, condition: &Condition) -> Result<Split> {
+    check_near(odds, condition)?;
+    Ok(odds.split(condition).map(|part| part.map(|(chance, odds)| (chance, Arc::new(odds)))))
+}
+
+/// The plain die of a term, which rerolls and explosions roll.
+pub(super) struct Die<'a> {
+    pub faces: &'a Faces,
+    pub plain: Arc<Odds>,
+}
+
+impl<'a> Die<'a> {
+    fn new(calculator: &mut Calculator, faces: &'a Faces) -> Result<Self> {
+        Ok(Self { faces, plain: calculator.die(faces.runs())? })
+    }
+
+    /// The faces that meet a condition, if any do, and those that stand.
+    pub fn sides(&self, on: &Condition) -> Result<(Option<(RBig, Arc<Odds>)>, Arc<Odds>)> {
+        let [going, standing] = split(&self.plain, on)?;
+        Ok((going, standing.expect("a roll that never ends is refused when it is read").1))
+    }
+
+    /// What a die that shows `shown` adds to the total after `modifiers`, the dice that it
+    /// explodes into included. None of them keeps or drops.
+    pub fn worth(
+        &self,
+        calculator: &mut Calculator,
+        shown: &Arc<Odds>,
+        modifiers: &[Modifier],
+    ) -> Result<Roll> {
+        match modifiers {
+            [] => Ok(shown.clone().into()),
+            [Modifier::Explode(on), rest @ ..] => self.explode(calculator, shown, on, rest),
+            [last] => self.change(calculator, shown, last),
+            [first, rest @ ..] => {
+                let shown =
+                    calculator.at_once(|calculator| self.change(calculator, shown, first))?;
+                self.worth(calculator, &shown, rest)
+            }
+        }
+    }
+
+    fn explode(
+        &self,
+        calculator: &mut Calculator,
+        shown: &Arc<Odds>,
+        on: &Option<Condition>,
+        rest: &[Modifier],
+    ) -> Result<Roll> {
+        let on = self.faces.trigger(on);
+        let [starting, standing] = split(shown, &on)?;
+        let mut parts = Vec::new();
+        if let Some((chance, standing)) = standing {
+            parts.push((chance, self.worth(calculator, &standing, rest)?));
+        }
+        if let Some((chance, starting)) = starting {
+            let (going, last) = self.sides(&on)?;
+            let mut further = self.worth(calculator, &last, rest)?;
+            if let Some((again, going)) = going {
+                let going =
+                    calculator.at_once(|calculator| self.worth(calculator, &going, rest))?;
+                further = calculator.explode(&again, &going.into(), &further)?;
+            }
+            let first = self.worth(calculator, &starting, rest)?;
+            parts.push((chance, calculator.plus(&first, &further)?));
+        }
+        calculator.mix(parts)
+    }
+
+    /// One die after a modifier that leaves it one die.
+    pub fn change(
+        &self,
+        calculator: &mut Calculator,
+        shown: &Arc<Odds>,
+        modifier: &Modifier,
+    ) -> Result<Roll> {
+        let mut reroll = |on: &Condition, into: Arc<Odds>| {
+            let [again, standing] = split(shown, on)?;
+            let parts = again.map(|(chance, _)| (chance, into)).into_iter().chain(standing);
+            calculator.mix(parts.map(|(chance, odds)| (chance, odds.into())).collect())
+        };
+        match modifier {
+            Modifier::RerollOnce(on) => reroll(on, self.plain.clone()),
+            Modifier::RerollUntil(on) => reroll(on, self.sides(on)?.1),
+            Modifier::Clamp(range) => calculator.clamp(&shown.clone().into(), range),
+            Modifier::Count(passing) => test(calculator, &shown.clone().into(), passing),
+            Modifier::Compound(on) => self.explode(calculator, shown, on, &[]),
+            &Modifier::Best { highest, of } => {
+                let keep = Modifier::Keep(Keep { drops: false, highest, dice: 1 });
+                Pool::of(vec![Group { die: shown.clone(), dice: of }]).total(
+                    calculator,
+                    self,
+                    &[keep],
+                )
+            }
+            Modifier::Explode(_) | Modifier::Keep(_) | Modifier::Lucky => {
+                unreachable!("a pool deals with the modifiers that span dice")
+            }
+        }
+    }
+}
