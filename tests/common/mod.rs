@@ -2,9 +2,11 @@
 
 #![allow(dead_code, reason = "each test program uses its own few")]
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use dicewright::{Design, Format, Method, Options, Style, Table};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
 
 pub fn path(relative: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(relative)
@@ -73,4 +75,50 @@ pub fn numbers(table: &Table, name: &str) -> Vec<f64> {
 
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// The command, to be run in `folder`.
+#[cfg(feature = "cli")]
+pub fn command_in(folder: &Path, args: &[&str]) -> std::process::Command {
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_dicewright"));
+    command.current_dir(folder).args(args);
+    command
+}
+
+/// The command's exit code, standard output and standard error.
+#[cfg(feature = "cli")]
+pub fn run_in(folder: &Path, args: &[&str]) -> (i32, String, String) {
+    let output = command_in(folder, args).output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+/// `TWIN_SCALE=20` has the property tests try twenty times as many cases.
+pub fn scale() -> u64 {
+    std::env::var("TWIN_SCALE").map_or(1, |scale| scale.parse().unwrap())
+}
+
+/// Seeded choices for property tests.
+pub struct Random(ChaCha8Rng);
+
+impl Random {
+    pub fn new(seed: u64) -> Self {
+        Self(ChaCha8Rng::seed_from_u64(seed))
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0.next_u32() as usize % bound
+    }
+
+    pub fn between(&mut self, low: i64, high: i64) -> i64 {
+        low + self.below((high - low + 1) as usize) as i64
+    }
+
+    pub fn one_in(&mut self, odds: usize) -> bool {
+        self.below(odds) == 0
+    }
+
+    pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
 }
