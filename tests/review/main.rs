@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod audit;
 #[path = "../common/mod.rs"]
 mod common;
 mod diff;

@@ -86,7 +86,7 @@ fn at_revision(revision: &str, path: &Path) -> Result<Tree, Failure> {
         }
         let name = format!("{revision}:{}", start.join(found).display());
         if size.parse().is_ok_and(|size: usize| size > Grid::MAX_BYTES) {
-            return Err(crate::Error::from(Grid::too_large(&name)).into());
+            return Err(Grid::too_large(&name).into());
         }
         // Git holds only where a symbolic link points, so the file behind it has no past here.
         let store = match mode {

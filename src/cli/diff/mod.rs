@@ -82,7 +82,9 @@ fn drive(args: &Args, call: git::DriverCall) {
         let mut diff = Diff::default();
         add(&mut diff, &call.name, sides.each_ref().map(Option::as_ref), &args.rules(false))?;
         let format = args.view.format_or(Format::Table);
-        if format == Format::Table && diff.is_empty() { output::write(&format!("{}: ", printable(&call.name)))?; }
+        if format == Format::Table && diff.is_empty() {
+            output::write(&format!("{}: ", printable(&call.name)))?;
+        }
         print(&diff, format, &args.view)?;
         output::write(if matches!(format, Format::Table | Format::Markdown) { "\n" } else { "" })
     });
@@ -141,6 +143,6 @@ fn add(
     let read = |source: &Source| Ok::<_, Failure>(read_grid(&source.name, &source.read()?)?);
     let [old, new] = sides;
     let grids = [old.map(read).transpose()?, new.map(read).transpose()?];
-    diff.add(name, grids, rules).map_err(Error::from)?;
+    diff.add(name, grids, rules)?;
     Ok(())
 }
