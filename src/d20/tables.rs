@@ -3,10 +3,10 @@
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::{Build, Degree, Party, Rules, round};
+use super::{Attack, Build, Degree, Landed, Party, Rules, round};
 use crate::error::Result;
-use crate::notation::TRY_SAMPLING;
-use crate::odds::{Figures, calculate};
+use crate::notation::{Expression, TRY_SAMPLING};
+use crate::odds::{ABOVE, Figures, calculate};
 use crate::options::{Run, Sampling};
 use crate::table::{Kind, Sheet};
 use crate::{Cell, Table};
@@ -19,11 +19,20 @@ struct Answer {
 }
 
 impl Build {
-    /// What a round deals if one attack crits and nothing else lands, roughly.
+    /// What one lucky attack may deal that a sample of nothing but misses didn't see.
     fn unseen(&self) -> f64 {
-        let blows = self.attacks.iter().map(|attack| attack.damage.on(Degree::Crit));
-        let most = blows.map(|blow| blow.before.bounds().1).filter(|&most| most < i64::MAX).max();
-        most.unwrap_or(1).max(0) as f64
+        let highest = |roll: &Expression| match roll.bounds() {
+            (low, ABOVE) => low.max(1) as f64,
+            (_, high) => high.max(0) as f64,
+        };
+        let most = |attack: &Attack| {
+            let blows = self.damages(attack, Degree::Crit, Landed::default());
+            let (before, after) = blows.fold((0.0, 0.0), |(before, after), blow| {
+                (before + highest(&blow.before), after + highest(&blow.after))
+            });
+            f64::max(before, attack.floor as f64) * self.multiplier(Degree::Crit) as f64 + after
+        };
+        self.attacks.iter().map(most).fold(0.0, f64::max)
     }
 }
 
