@@ -4,14 +4,10 @@
 
 mod common;
 
-use std::process::Command;
-
 #[test]
 fn the_reports_are_current() {
-    let mut check = Command::new(env!("CARGO_BIN_EXE_dicewright"));
-    check.current_dir(common::path("")).args(["report", "--check", "--format", "table"]);
-    let done = check.output().unwrap();
-    let said = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
-    assert!(done.status.success(), "{said}");
+    let (code, changes, said) =
+        common::run_in(&common::path(""), &["report", "--check", "--format", "table"]);
+    assert_eq!(code, 0, "{changes}{said}");
     assert!(!said.contains("warning:"), "{said}");
 }

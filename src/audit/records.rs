@@ -9,7 +9,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::{ALL, Question};
-use crate::error::{Problem, Result};
+use crate::error::{Problem, Result, nearest};
 use crate::input::{Grid, Grouping, number};
 use crate::review::clip;
 
@@ -58,8 +58,8 @@ pub(crate) struct Flags {
     /// A message for each of the first cells.
     pub listed: Vec<String>,
     pub count: usize,
-    /// The columns in which most cells were left out.
-    pub doubtful: Vec<String>,
+    /// Signs that the file or the question isn't as it was meant.
+    pub doubts: Vec<String>,
 }
 
 pub(super) struct Records {
@@ -83,9 +83,10 @@ impl Records {
         let (names, group_of_row) = find_groups(&grid, by)?;
         let minimums = place_minimums(&grid, &names, &columns, question)?;
 
+        let mut flags = Flags { doubts: likely_slips(&names, &group_of_row), ..Flags::default() };
         let blank = |name| Group { name, counts: vec![Counts::new(); columns.len()] };
         let mut groups = names.into_iter().map(blank).collect_vec();
-        let (mut flags, mut left_out) = (Flags::default(), vec![0; columns.len()]);
+        let mut left_out = vec![0; columns.len()];
         let roll = |text| {
             let value = number::value(text).filter(RBig::is_int)?.into_parts().0;
             question.expected.can_roll(&value).then_some(value)
@@ -127,7 +128,12 @@ impl Records {
         let columns = columns.iter().map(|&column| grid.header[column].clone()).collect_vec();
         let kept = |at: usize| groups.iter().flat_map(|it| it.counts[at].values()).sum::<u64>();
         let doubtful = (0..columns.len()).filter(|&at| left_out[at] > kept(at));
-        flags.doubtful = doubtful.map(|at| columns[at].clone()).collect();
+        flags.doubts.extend(doubtful.map(|at| {
+            format!(
+                "most of `{}` was left out: if it holds no rolls, leave it out of `--columns`",
+                columns[at]
+            )
+        }));
         Ok(Self { groups, columns, flags })
     }
 }
@@ -180,6 +186,24 @@ fn find_groups(grid: &Grid, by: Option<usize>) -> Result<(Vec<String>, Vec<usize
     };
     let group_of_row = (0..grid.height()).map(group).try_collect()?;
     Ok((names, group_of_row))
+}
+
+/// A note for each small group whose name is nearly that of a much larger one.
+fn likely_slips(names: &[String], group_of_row: &[usize]) -> Vec<String> {
+    const MOST_GROUPS: usize = 200;
+    let sizes = group_of_row.iter().copied().counts();
+    let groups = || {
+        (0..names.len().min(MOST_GROUPS))
+            .map(|at| (names[at].as_str(), sizes.get(&at).unwrap_or(&0)))
+    };
+    // `Table 1` and `Table 2` are meant to be alike.
+    let worded = groups().filter(|(name, _)| !name.contains(char::is_numeric));
+    let slips = worded.filter_map(|(name, size)| {
+        let larger = groups().filter(|&(_, other)| *other > size * 4).map(|(other, _)| other);
+        let near = nearest(name, larger)?;
+        Some(format!("`{name}` is a group of its own, though it looks like `{near}`"))
+    });
+    slips.collect()
 }
 
 /// The highest minimum for each group, or `None` for all of them, and each of `columns`.

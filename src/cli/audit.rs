@@ -64,10 +64,5 @@ fn tell(flags: &Flags) {
         let more = count(flags.count - flags.listed.len(), "more cell");
         output::tell(&format!("warning: {more} flagged"));
     }
-    for column in &flags.doubtful {
-        output::tell(&printable(&format!(
-            "note: most of `{column}` was left out: if it holds no rolls, name the columns that \
-             do with `--columns`"
-        )));
-    }
+    flags.doubts.iter().for_each(|doubt| output::tell(&printable(&format!("note: {doubt}"))));
 }

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::records::Record;
-use super::{layout, text};
+use super::{layout, number, text};
 use crate::Table;
 use crate::error::{Problem, Result, grouped};
 
@@ -19,6 +19,8 @@ pub(crate) struct Grid {
     pub header: Vec<String>,
     /// What was assumed in reading, for the user to see.
     pub notes: Vec<String>,
+    /// Each column's number in the file, from 1, which may have had blank ones between.
+    numbers: Vec<usize>,
     text: String,
     /// Where each cell ends in `text`, row after row.
     ends: Vec<u32>,
@@ -29,6 +31,11 @@ pub(crate) struct Grid {
 impl Grid {
     /// The size of the largest CSV file, in bytes.
     pub const MAX_BYTES: usize = 256 << 20;
+
+    fn new(name: &str, header: Vec<String>) -> Self {
+        let numbers = (1..=header.len()).collect();
+        Self { name: name.to_owned(), header, numbers, ..Self::default() }
+    }
 
     /// Reads a file's contents. Its numbers are still as they were spelt.
     pub fn read(name: &str, bytes: &[u8]) -> Result<Self> {
@@ -43,11 +50,14 @@ impl Grid {
             return Err(Problem::new(format!("`{name}` is empty"))
                 .help("a CSV file starts with a row of column names"));
         };
-        let mut grid = Self { name: name.to_owned(), ..Self::default() };
-        grid.header = header.cells.iter().map(|name| name.to_string()).collect();
+        let mut grid = Self::new(name, header.cells.iter().map(|name| name.to_string()).collect());
         grid.check(&header)?;
+        let line = header.line;
+        if header.filled().all(number::is_decimal) {
+            grid.notes
+                .push(format!("{name}:{line}: these numbers are taken for the columns' names"));
+        }
         if titles > 0 {
-            let line = header.line;
             grid.notes.push(format!("{name}:{line}: this is the header; what is above is skipped"));
         }
         let named = grid.header.iter().rposition(|name| !name.is_empty()).unwrap_or(0) + 1;
@@ -75,8 +85,7 @@ impl Grid {
 
     /// A table as its CSV would read.
     pub fn of(name: &str, table: &Table) -> Self {
-        let header = table.columns.clone();
-        let mut grid = Self { name: name.to_owned(), header, ..Self::default() };
+        let mut grid = Self::new(name, table.columns.clone());
         for (at, row) in table.rows().enumerate() {
             grid.push(at + 2, row.iter().map(|cell| cell.to_string()));
         }
@@ -100,7 +109,7 @@ impl Grid {
     /// `file:line:column`, with columns counted as a spreadsheet does, and the column's name.
     pub fn place(&self, row: usize, column: usize) -> String {
         let (file, line, name) = (&self.name, self.line(row), &self.header[column]);
-        format!("{file}:{line}:{} (line {line}, column {name})", column + 1)
+        format!("{file}:{line}:{} (line {line}, column {name})", self.numbers[column])
     }
 
     /// The column of this name, in another letter case if need be.
@@ -126,7 +135,7 @@ impl Grid {
         &self,
         respell: impl Fn(usize, usize) -> Result<Option<String>>,
     ) -> Result<Self> {
-        let mut copy = self.without_rows(self.header.clone());
+        let mut copy = self.without_rows(&(0..self.header.len()).collect_vec());
         for row in 0..self.height() {
             copy.lines.push(self.lines[row]);
             for column in 0..self.header.len() {
@@ -136,8 +145,10 @@ impl Grid {
         Ok(copy)
     }
 
-    fn without_rows(&self, header: Vec<String>) -> Self {
-        Self { name: self.name.clone(), notes: self.notes.clone(), header, ..Self::default() }
+    fn without_rows(&self, columns: &[usize]) -> Self {
+        let header = columns.iter().map(|&at| self.header[at].clone()).collect();
+        let numbers = columns.iter().map(|&at| self.numbers[at]).collect();
+        Self { notes: self.notes.clone(), numbers, ..Self::new(&self.name, header) }
     }
 
     fn push(&mut self, line: usize, cells: impl Iterator<Item = impl AsRef<str>>) {
@@ -176,8 +187,7 @@ impl Grid {
         };
         let kept = (0..self.header.len()).filter(|column| !is_blank(column)).collect_vec();
         if kept.len() < self.header.len() {
-            let mut copy =
-                self.without_rows(kept.iter().map(|&at| self.header[at].clone()).collect());
+            let mut copy = self.without_rows(&kept);
             for row in 0..self.height() {
                 copy.push(self.line(row), kept.iter().map(|&column| self.cell(row, column)));
             }

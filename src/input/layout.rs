@@ -45,6 +45,10 @@ fn declared(text: &str) -> Option<Records<'_>> {
 fn fit(rows: &[Record], separator: u8) -> Option<(usize, usize)> {
     let table = &rows[header(rows)..];
     let width = table.first().map(|header| header.cells.len()).filter(|&width| width > 1)?;
+    // One column, under a title that has a comma in it.
+    if table.len() > 3 && table[1..].iter().all(|row| row.cells.len() == 1) {
+        return None;
+    }
     // Cut at the wrong mark, `a,⇥b` and `"a";"b"` leave the right one at a cell's edge.
     let is_stray = |c: char| c != separator as char && matches!(c, ',' | ';');
     let is_torn = |cell: &str| cell.ends_with(is_stray) || cell.starts_with('"');
@@ -72,7 +76,8 @@ fn header(rows: &[Record]) -> usize {
         let usual = below.get(below.len() / 2).copied().unwrap_or(filled);
         // A data frame's index has no name.
         let unnamed = usize::from(row.cells[0].is_empty() && filled > 1);
-        if filled + unnamed >= usual && !(after_several && below.is_empty()) {
+        let is_last = after_several && below.is_empty();
+        if filled + unnamed >= usual && !is_last && !is_wide_title(&rows[at..]) {
             return at;
         }
         if filled > 1 {
@@ -81,4 +86,16 @@ fn header(rows: &[Record]) -> usize {
         }
     }
     first_of_several.unwrap_or(0)
+}
+
+/// Over a narrow table, a title fills as many cells as the header. It stands apart from it, or
+/// over one column is several words; and the header is the last row without a number.
+fn is_wide_title(rows: &[Record]) -> bool {
+    let [title, header, first, ..] = rows else { return false };
+    let is_apart = header.line > title.line + 1 && first.line == header.line + 1;
+    let is_prose = matches!(&title.cells[..], [only] if only.contains(' '));
+    (is_apart || is_prose)
+        && header.filled().count() >= first.filled().count()
+        && !header.filled().any(is_figure)
+        && first.filled().any(is_figure)
 }

@@ -122,26 +122,41 @@ fn share_out<T>(mut lists: Vec<Vec<T>>, room: usize) -> Vec<Vec<T>> {
     lists
 }
 
-/// A file's largest changes. Where there is room for all, or nothing else to show, those of
-/// rows that came or went too.
-fn largest(file: &Comparison, all: bool) -> Vec<Change> {
-    let size = |change: &Change| {
-        let at = change.column.map_or([None, None], |at| file.columns.values[at as usize].at);
-        let [old, new] = file.cells(change.rows, at).map(number::estimate);
-        old.zip(new).map_or(-1.0, |(old, new)| (new - old).abs())
-    };
-    let is_paired = file.grids.iter().all(Option::is_some);
-    let changes: Box<dyn Iterator<Item = &Change>> = match file.edits().next() {
-        Some(_) if !all => Box::new(file.edits()),
-        _ => Box::new(file.changes.iter().filter(|it| it.column.is_some() && (all || is_paired))),
-    };
-    let sized = changes.enumerate().map(|(at, change)| (size(change), at, *change));
-    let largest = sized.k_smallest_by(CHANGES, |a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-    largest.map(|(.., change)| change).collect()
+/// How far a cell moved, roughly. Text comes after every number.
+fn size(file: &Comparison, change: &Change) -> f64 {
+    let at = change.column.map_or([None, None], |at| file.columns.values[at as usize].at);
+    let [old, new] = file.cells(change.rows, at).map(number::estimate);
+    old.zip(new).map_or(-1.0, |(old, new)| (new - old).abs())
 }
 
+/// A file's changes that are most worth showing, best first: the largest of each column in turn,
+/// so that a `max` can't crowd out a `mean`. Rows that came or went count where there is room for
+/// `all`, or nothing else to show.
+fn largest(file: &Comparison, all: bool) -> Vec<Change> {
+    let is_paired = file.grids.iter().all(Option::is_some);
+    let changes: Box<dyn Iterator<Item = &Change>> = match file.edits().next() {
+        _ if all => Box::new(file.changes.iter()),
+        Some(_) => Box::new(file.edits()),
+        None => Box::new(file.changes.iter().filter(|it| is_paired && it.rows.contains(&None))),
+    };
+    let mut by_column = vec![Vec::<(f64, Change)>::new(); file.columns.values.len()];
+    for (change, column) in changes.filter_map(|&change| Some((change, change.column?))) {
+        let (size, best) = (size(file, &change), &mut by_column[column as usize]);
+        best.insert(best.partition_point(|other| other.0 >= size), (size, change));
+        best.truncate(CHANGES);
+    }
+    let turns = (0..).zip(by_column).flat_map(|(column, best)| {
+        let is_main = file.kind.is_some() && matches!(file.column_name(column), "value" | "mean");
+        best.into_iter().enumerate().map(move |(turn, best)| ((turn, !is_main), best))
+    });
+    let turns = turns.sorted_by(|a, b| a.0.cmp(&b.0).then(b.1.0.total_cmp(&a.1.0)));
+    turns.map(|(_, (_, change))| change).take(CHANGES).collect()
+}
+
+/// The lines for `changes`, largest first.
 fn figures(file: &Comparison, changes: &[Change]) -> Vec<[String; 6]> {
-    let lines = changes.iter().map(|&change| file.line(change)).collect_vec();
+    let changes = changes.iter().sorted_by(|a, b| size(file, b).total_cmp(&size(file, a)));
+    let lines = changes.map(|&change| file.line(change)).collect_vec();
     // Three decimals, or as many more as show two digits of the smallest change.
     let smallest =
         lines.iter().filter_map(|line| line.change.value()).map(|it| it.clone().abs()).min();

@@ -60,6 +60,17 @@ fn impossible_cells_are_left_out_and_low_ones_kept() {
 }
 
 #[test]
+fn likely_slips_get_a_note() {
+    let data = format!(",Class,Level,STR\n{},Fighter.,1,9\n", ",Fighter,1,9\n".repeat(5));
+    audit(&data, "--against 3d6 --by Class").tells(&[
+        "data.csv:2:3 ",
+        "most of `Level`",
+        "`Fighter.` is a group of its own",
+    ]);
+    audit("9\n10\n11\n", "--against 3d6").tells(&["taken for the columns' names"]);
+}
+
+#[test]
 fn what_can_be_rolled_follows_the_dice() {
     // An exploding d6 never stops on a multiple of 6, and has no largest outcome.
     let done = audit("roll\n5\n6\n7\n61\n60\n", "--against d6! --format json").exits(1);

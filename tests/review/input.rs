@@ -56,6 +56,11 @@ fn every_layout_reads_as_the_clean_file() {
 
 #[test]
 fn headers_are_told_from_titles_and_from_data() {
+    for title in ["Rolls\n\n", "My rolls\n", "Rolls, in May\n"] {
+        diff("hp\n1\n2\n3\n", format!("{title}hp\n1\n2\n3\n"), "").exits(0);
+    }
+    diff("a,b\nx,1\n", "Saved by,me\n\na,b\nx,1\n", "").exits(0);
+    diff("a,b\nx,n/a\ny,1\n", "a,b\r\r\nx,n/a\r\r\ny,1\r\r\n", "").exits(0);
     diff("hp\n1.5\n2.5\n", "hp\n1,5\n2,5\n", "").exits(0);
     diff("size,3,4\nlow,1,2\n", "Sizes\nsize,3,4\nlow,1,2\n", "").exits(0).tells(&["new.csv:2"]);
     diff("column 1,a,b\n0,5,6\n1,7,8\n", ",a,b\n0,5,6\n1,7,8\n", "").exits(0);

@@ -60,6 +60,17 @@ fn thousands_of_changes_read_in_a_screen() {
 }
 
 #[test]
+fn one_column_does_not_crowd_out_the_others() {
+    let file = |mean, max| {
+        let rows = (0..20).map(|dice| format!("{dice},0,{mean},1,0,1,{max},0\n"));
+        format!("dice,defense,mean,sd,min,median,max,p_zero\n{}", rows.collect::<String>())
+    };
+    let view = diff(file(1, 10), file(2, 50), "--format md").out;
+    assert_eq!(["| max |", "| mean |"].map(|column| view.matches(column).count()), [6, 6]);
+    assert!(view.find("| max |") < view.find("| mean |"));
+}
+
+#[test]
 fn names_stay_text() {
     let file = |value| tiers(&format!("\"<b>|*x*\u{1b}[31m\n# y\",0,{value}\nb,0,2\n"));
     let markdown =
