@@ -47,9 +47,7 @@ impl Bins {
         let (low, high) = if is_trimmed { (from, to) } else { (low, high) };
         let outcomes = ((high - low) / step).round() + 1.0;
         let each = round_step(outcomes / (most - 1) as f64).max(1.0).round();
-        // Wide bins start at round numbers where the outcomes allow it.
-        let first = low - (low / step).round().rem_euclid(each) * step;
-        let mut bins = Self { first, step, each, count: 0, is_trimmed };
+        let mut bins = Self { first: low, step, each, count: 0, is_trimmed };
         bins.count = (bins.index(high) as usize).min(most) + 1;
         bins
     }

@@ -65,6 +65,7 @@ impl Dimension {
             "difficulty" => ("Difficulty", "difficulties", after("difficulty")),
             "against" => ("Difficulty, or dice against", "difficulties", after("against")),
             "score" => ("Score", "scores", after("Score")),
+            "outcome" => ("Outcome", "outcomes", after("outcome")),
             "edge" => ("Edge", "Edges", after("Edge")),
             "damage" => ("Damage in a round", "amounts of damage", after("damage")),
             "ability" => ("Ability", "abilities", Phrase::Bare),

@@ -56,7 +56,12 @@ pub fn figure(table: &Table, baseline: Option<&Table>, subject: &Subject) -> Opt
             let others = data.others(&[outcome]).into_iter().rfind(|&dim| data.len(dim) > 1);
             let own = (data.len(series) > 1).then_some(series);
             let series = varied.last().copied().or(own).or(others).unwrap_or(series);
-            spread(data, outcome, series)
+            if data.len(outcome) <= 3 && (2..=FEW).contains(&data.len(series)) {
+                // Such as passing or failing, which a line would not suit.
+                bars(data, outcome, series, Order::Given)
+            } else {
+                spread(data, outcome, series)
+            }
         }
         (_, form) if !varied.is_empty() => sweep(data, &varied, first, form),
         (Kind::StepChecks, _) if data.len(first + 2) > FEW => lines(data, first + 2, first),
@@ -93,7 +98,8 @@ fn fewest_lines(data: Data, x: Dim, series: Dim) -> Figure {
 }
 
 /// The kind's own measure against what was varied. `first` is the first of its own keys.
-fn sweep(data: Data, varied: &[Dim], first: Dim, form: Form) -> Figure {
+fn sweep(mut data: Data, varied: &[Dim], first: Dim, form: Form) -> Figure {
+    drop_idle_columns(&mut data, first);
     let numeric = varied.iter().copied().filter(|&dim| data.dims[dim].is_numeric());
     let numeric = numeric.max_by_key(|&dim| data.len(dim));
     let last = varied[varied.len() - 1];
@@ -104,26 +110,38 @@ fn sweep(data: Data, varied: &[Dim], first: Dim, form: Form) -> Figure {
             |&dim: &Dim| (dim != first || data.dims[dim].is_numeric(), data.len(dim) > MOST_SERIES);
         dims.min_by_key(order).unwrap_or(data.blank)
     };
-    match (form, numeric) {
-        // A long run of ACs is the better axis, with a line for each value.
-        (Form::Lines { x, .. } | Form::Race { x, .. }, _)
-            if data.dims[x].is_numeric()
-                && data.len(last) <= MOST_SERIES
-                && data.len(x) > numeric.map_or(1, |dim| data.len(dim).max(12)) =>
-        {
-            lines(data, x, last)
-        }
-        (_, Some(x)) => {
+    let own_axis = match form {
+        Form::Lines { x, .. } | Form::Race { x, .. } => Some(x),
+        Form::Heat { rows, .. } => Some(rows).filter(|&rows| data.dims[rows].is_numeric()),
+        _ => None,
+    };
+    // The table's own axis is the better if the values are text, or if it is a long run of ACs.
+    let to_beat = numeric.map_or(1, |dim| data.len(dim).max(12));
+    let own_axis = own_axis.filter(|&x| data.len(x) > to_beat && data.len(last) <= MOST_SERIES);
+    match (own_axis, numeric) {
+        (Some(x), _) => lines(data, x, last),
+        (None, Some(x)) => {
             let series = beside(x);
             lines(data, x, series)
         }
-        (_, None) => match (beside(last), data.blank) {
+        (None, None) => match (beside(last), data.blank) {
             (rows, blank) if rows != blank && data.len(last) <= FEW => {
                 let order = if data.dims[rows].is_numeric() { Order::Given } else { Order::Ranked };
                 bars(data, rows, last, order)
             }
             (_, blank) => bars(data, last, blank, Order::Given),
         },
+    }
+}
+
+/// Leaves out the columns that a sweep doesn't change, unless that is all of them.
+fn drop_idle_columns(data: &mut Data, first: Dim) {
+    let columns = data.columns;
+    let cases = data.points.iter().into_group_map_by(|point| &point.at[first..]).into_values();
+    let changing = cases.filter(|case| !case.iter().map(|point| point.value).all_equal());
+    let kept = changing.map(|case| case[0].at[columns]).sorted().dedup().collect_vec();
+    if !kept.is_empty() {
+        data.cut(columns, &kept, "those that change, ");
     }
 }
 

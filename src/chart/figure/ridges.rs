@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::name_room;
-use super::spread::Spread;
+use super::spread::{Spread, mean_in_words};
 use crate::chart::axis::{FOOT, Plot};
 use crate::chart::bins::{Bins, mean};
 use crate::chart::canvas::{Canvas, Font, Look, Shape};
@@ -81,7 +81,7 @@ impl Ridges<'_> {
         }
         for (at, (spread, mean)) in spreads.iter().zip(means).enumerate() {
             let Some(mean) = mean else { continue };
-            let words = format!("{}: mean {}", brief(&spread.name), Unit::Plain.rounded(mean, 3));
+            let words = format!("{}: {}", brief(&spread.name), mean_in_words(mean));
             canvas.draw(Shape::circle((plot.x(mean), floor(at)), 3.2).hover(&words), DOT);
         }
         for (at, spread) in spreads.iter().enumerate() {

@@ -87,6 +87,10 @@ impl Binned<'_> {
     }
 }
 
+pub fn mean_in_words(mean: f64) -> String {
+    format!("mean {}", Unit::Plain.rounded(mean, 3))
+}
+
 /// Bins for all of these.
 pub fn bins<'a>(spreads: impl Iterator<Item = &'a Spread>, most: usize) -> Bins {
     Bins::fit(&spreads.flat_map(|spread| [&spread.chances, &spread.before]).collect_vec(), most)
@@ -148,7 +152,8 @@ pub fn spread(mut data: Data, outcome: Dim, series: Dim) -> Figure {
         figure.side = Some("Chance".to_owned());
         figure.list(&data, series, Swatch::Line);
         if count == 1 {
-            figure.explain(Swatch::Stroke(MEAN), "mean");
+            let only = all().exactly_one().ok().and_then(|spread| mean(&spread.chances));
+            figure.explain(Swatch::Stroke(MEAN), &only.map_or("mean".to_owned(), mean_in_words));
         }
     }
     if binned.iter().any(|binned| binned.before.is_some()) {
@@ -191,7 +196,7 @@ fn draw(canvas: &mut Canvas, plot: &Plot, up: &Axis, binned: &Binned, pen: Optio
             steps.flat_map(|(bin, &chance)| [bin, bin + 1].map(|at| (bins.edge(at), chance)));
         canvas.draw(Shape::line(steps.map(spot)), Look::GHOST);
         if let Some(mean) = mean(&binned.spread.chances) {
-            let words = format!("mean {}", Unit::Plain.rounded(mean, 3));
+            let words = mean_in_words(mean);
             canvas.draw(Shape::line(plot.upright(mean)).hover(&words), MEAN);
         }
     }

@@ -122,6 +122,25 @@ fn bins_hold_equally_many_outcomes() {
 }
 
 #[test]
+fn a_uniform_roll_stays_level_in_bins() {
+    let chart = read(&rolls((1..=5000).map(|at| (at, 1.0 / 5000.0))));
+    chart.shape("roll, 1 to 50: 1%");
+    chart.shape("roll, 4951 to 5000: 1%");
+}
+
+#[test]
+fn a_sweep_of_text_keeps_the_axis_and_drops_what_it_leaves_alone() {
+    let text = "fate,die,mode,target,success,critical_failure,with_fate; \
+                d4,d6,normal,4,0.5,0,0.7; d4,d8,normal,4,0.6,0,0.8; \
+                d6,d6,normal,4,0.5,0,0.75; d6,d8,normal,4,0.6,0,0.9";
+    let chart = read(&table(Kind::StepChecks, text));
+    let point = chart.shape("fate = d6, d8: 90%");
+    assert_near(point.x(), chart.text("d8").x());
+    assert_near(chart.up(["20%", "80%"], point.y()), 90.0);
+    assert!(chart.prose().contains("With Fate") && !chart.prose().contains("No Fate"));
+}
+
+#[test]
 fn a_long_tail_is_left_off_but_counts_for_the_mean() {
     // Half the chance that is left goes to each next outcome, so the mean is 2.
     let chart = read(&rolls((1..60).map(|at| (at, 1.0 / (1_u64 << at) as f64))));
