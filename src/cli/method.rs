@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::output;
-use crate::{Method, Options, Table};
+use crate::{Accuracy, Method, Options, Table};
 
 #[derive(clap::Args)]
 #[group(id = "sampling")]
@@ -43,7 +43,8 @@ impl Args {
 
     /// Says so if flags were given that had no effect on `table`.
     pub fn remark(&self, table: &Table) {
-        if table.margins == 0 && self.samples.or(self.seed).is_some() {
+        let exact = matches!(table.accuracy, Accuracy::Exact | Accuracy::Truncated);
+        if exact && table.margins == 0 && self.samples.or(self.seed).is_some() {
             output::tell(
                 "note: this run is exact: `--samples` and `--seed` count only with `--method sampled`",
             );

@@ -1,6 +1,6 @@
 //! Numbers as decimal text, rounded half away from zero from their exact value.
 
-use dashu_base::{Sign, SquareRoot, UnsignedAbs};
+use dashu_base::{BitTest, Sign, SquareRoot, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -41,6 +41,17 @@ pub(crate) fn decimal_root(square: &RBig, places: usize) -> String {
 pub(crate) fn root(square: &RBig, places: usize) -> RBig {
     let scaled = square.numerator().unsigned_abs() * ten_to(2 * places) / square.denominator();
     RBig::from_parts(scaled.sqrt().into(), ten_to(places))
+}
+
+/// Takes 64 bits of the root or more, and one that says whether any follow, so as to round once.
+pub(crate) fn nearest_root(square: &RBig) -> f64 {
+    let (above, below) = (square.numerator().bit_len(), square.denominator().bit_len());
+    let shift = (below + 130).saturating_sub(above) / 2;
+    let scaled = square * RBig::from(UBig::ONE << (2 * shift));
+    let low = scaled.floor().unsigned_abs().sqrt();
+    let goes_on = RBig::from(low.sqr()) != scaled;
+    let root = low * 2_u8 + u8::from(goes_on);
+    RBig::from_parts(root.into(), UBig::ONE << (shift + 1)).to_f64().value()
 }
 
 /// The exact value of text such as `-1.25` or `2e3`.
@@ -92,6 +103,9 @@ mod tests {
         assert_eq!(decimal_root(&ratio("2"), 6), "1.414214");
         assert_eq!(decimal_root(&ratio("1/16"), 1), "0.3");
         assert_eq!(decimal_root(&ratio("0"), 6), "0.000000");
+        let huge = ratio(&format!("1{}", "0".repeat(400)));
+        let roots = [ratio("2"), ratio("1/100"), ratio("0"), huge].each_ref().map(nearest_root);
+        assert_eq!(roots, [std::f64::consts::SQRT_2, 0.1, 0.0, 1e200]);
     }
 
     #[test]

@@ -200,6 +200,9 @@ impl Parser<'_> {
                 "write `{before}dl{on}` to drop the lowest, `{before}dh{on}` to drop the highest, or \
                  `({before})d{on}` for a rolled number of dice"
             ),
+            _ if before.ends_with('!') => {
+                format!("these dice explode already: write `{before}{on}`")
+            }
             _ => format!(
                 "write `{before}!{on}` to explode into a further die, `{before}!!{on}` to add to the \
                  same die, or `{before}{}{on}` to count dice",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use dashu_int::UBig;
 use dashu_ratio::{RBig, Relaxed};
 
-use crate::exact::rounding::{decimal, decimal_root, decimal_share, root};
+use crate::exact::rounding::{decimal, decimal_root, decimal_share, nearest_root, root};
 
 /// The decimals of every format but the terminal view.
 pub(crate) const PLACES: usize = 6;
@@ -77,7 +77,7 @@ impl Cell {
             Content::Text(_) | Content::Flag(_) | Content::Empty => None,
             Content::Endless(above) => Some(if *above { f64::INFINITY } else { f64::NEG_INFINITY }),
             Content::Share(weight, total) => Some(share(weight, total).to_f64().value()),
-            Content::Root(square) => Some(square.to_f64().value().sqrt()),
+            Content::Root(square) => Some(nearest_root(square)),
             Content::Score(value) | Content::Exact(value) | Content::Estimate(value) => {
                 Some(value.to_f64().value())
             }

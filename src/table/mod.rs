@@ -28,7 +28,8 @@ pub enum Accuracy {
 }
 
 impl Accuracy {
-    pub(crate) fn name(self) -> &'static str {
+    /// The word for it in JSON: `exact`, `truncated`, `sampled` or `sampled-approximate`.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",
             Self::Truncated => "truncated",
@@ -157,8 +158,8 @@ impl Table {
         }
     }
 
-    /// The title, name and method, as views for people state them.
-    pub(crate) fn heading(&self) -> String {
+    /// The title, name and method, in one line for people. Its wording may change.
+    pub fn heading(&self) -> String {
         let title = self.title.as_ref().map_or(String::new(), |title| format!("{title}: "));
         let sampling = self.sampling.map_or(String::new(), |Sampling { samples, seed }| {
             format!(", {} samples, seed {seed}", grouped(samples))
