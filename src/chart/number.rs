@@ -92,8 +92,9 @@ impl Digits {
         let first = magnitude(largest * unit.factor());
         let places = match unit {
             _ if values.all(|value| value.fract() == 0.0) => 0,
-            Unit::Plain if first >= -1 => (3 - first).min(2),
-            _ => 1 - first,
+            Unit::Plain if first >= 0 => (3 - first).min(2),
+            Unit::Plain => 2 - first,
+            Unit::Chance => 1 - first,
         };
         Self { unit, places: places.clamp(0, 6) as usize }
     }

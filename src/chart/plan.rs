@@ -56,11 +56,11 @@ pub fn figure(table: &Table, baseline: Option<&Table>, subject: &Subject) -> Opt
             let others = data.others(&[outcome]).into_iter().rfind(|&dim| data.len(dim) > 1);
             let own = (data.len(series) > 1).then_some(series);
             let series = varied.last().copied().or(own).or(others).unwrap_or(series);
-            if data.len(outcome) <= 3 && (2..=FEW).contains(&data.len(series)) {
-                // Such as passing or failing, which a line would not suit.
-                bars(data, outcome, series, Order::Given)
-            } else {
-                spread(data, outcome, series)
+            // So few outcomes, such as passing and failing, have no shape to draw.
+            match (data.len(outcome), data.len(series)) {
+                (..=3, 2..) if data.dims[series].is_numeric() => lines(data, series, outcome),
+                (..=3, 2..=FEW) => bars(data, outcome, series, Order::Given),
+                _ => spread(data, outcome, series),
             }
         }
         (_, form) if !varied.is_empty() => sweep(data, &varied, first, form),
