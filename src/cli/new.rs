@@ -5,9 +5,9 @@ use std::io::{self, ErrorKind, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, Outcome, files, output};
+use crate::Design;
 use crate::design::samples::{self, SAMPLES};
 use crate::table::terminal::printable;
-use crate::{Design, Error};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -26,7 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome, Failure> {
     let Some(file) = &args.file else { return list() };
-    let (sample, text) = samples::find(&args.from).map_err(Error::from)?;
+    let (sample, text) = samples::find(&args.from)?;
     let name = printable(&file.display().to_string());
     let failed = |cause| files::failed("write", file, cause);
     file.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;

@@ -7,7 +7,7 @@ use crate::design::edit;
 use crate::input::text;
 use crate::table::terminal::printable;
 use crate::whatif::tune::{Tuning, tune};
-use crate::{Design, Error, Options};
+use crate::{Design, Options};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -59,8 +59,7 @@ fn write(input: &input::Args, old: &[u8], settings: &[String]) -> Result<(), Fai
         |cause: &str| Failure::new(printable(&format!("`{name}` is left as it was: {cause}")));
     let new = text::decode(&name, old)
         .and_then(|text| edit::set(&text, &settings.iter().map(String::as_str).collect_vec()))
-        .and_then(|text| edit::resave(old, &text))
-        .map_err(Error::from)?;
+        .and_then(|text| edit::resave(old, &text))?;
     if let Err(error) = Design::parse(&name, &new, &[]) {
         output::tell(&error.to_string());
         return Err(unwritten(&format!("with only {values} put in, it would have that error")));

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use super::fields::Fields;
 use super::model::Model;
 use super::overrides::{SET, Setting};
+use super::slips;
 use super::tree::{self, Node};
-use super::{DEFAULT_SAMPLING, slips};
 use crate::error::Result;
 use crate::input::text;
 use crate::options::{SAMPLES, Sampling};
@@ -72,7 +72,7 @@ impl Draft {
 
         let methods =
             [("exact", Method::Exact), ("exhaustive", Method::Exact), ("sampled", Method::Sampled)];
-        let Sampling { samples, seed } = DEFAULT_SAMPLING;
+        let Sampling { samples, seed } = Sampling::DEFAULT;
         Ok(Design {
             sources: self.sources.clone(),
             tree: Some(self.tree.clone()),

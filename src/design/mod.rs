@@ -25,8 +25,6 @@ use tree::Node;
 
 const COMMON_KEYS: [&str; 7] = ["format", "model", "title", "method", "samples", "seed", "goals"];
 
-const DEFAULT_SAMPLING: Sampling = Sampling { samples: 100_000, seed: 1 };
-
 /// A game's rules, read and checked.
 #[derive(Debug, Clone)]
 pub struct Design {
@@ -80,7 +78,7 @@ impl Design {
             tree: None,
             title: None,
             method: Method::Exact,
-            sampling: DEFAULT_SAMPLING,
+            sampling: Sampling::DEFAULT,
             model,
             goals: Vec::new(),
             problems: Vec::new(),

@@ -93,3 +93,28 @@ fn the_shipped_designs_meet_their_goals() {
         with_goals.flat_map(|design| column(&exact(&design, "goals"), "met")).collect();
     assert!(met.len() >= 5 && met.iter().all(|met| met == "true"), "{met:?}");
 }
+
+#[test]
+fn endless_and_empty_cells_miss_and_a_cut_explosion_still_reaches_its_mean() {
+    let row = |body: &str, goal: &str| {
+        let ran = Folder::with(format!("format = 1\n{body}\ngoals.g = {{ {goal} }}"))
+            .run("run game.toml --table goals");
+        ran.out.lines().nth(1).unwrap_or_else(|| panic!("{ran:?}")).to_owned()
+    };
+    // The mean m of d6! is 3.5 + m / 6.
+    let dice = "model = 'dice'\nrolls.r = 'd6!'";
+    assert_eq!(
+        row(dice, "table = 'summary', column = 'mean', between = [4.2, 4.2]"),
+        "g,4.200000,4.200000,4.200000,4.200000,true"
+    );
+    assert_eq!(
+        row(dice, "table = 'summary', column = 'max', between = [0, 9]"),
+        "g,inf,inf,0.000000,9.000000,false"
+    );
+    // One die can't score 4, and has no Edge when it scores.
+    let mettle = "model = 'mettle'\nsizes = 1\ndifficulty = [3, 4]";
+    assert_eq!(
+        row(mettle, "table = 'checks', column = 'edge_on_success', between = [0, 9]"),
+        "g,0.000000,0.000000,0.000000,9.000000,false"
+    );
+}

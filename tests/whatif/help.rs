@@ -55,6 +55,11 @@ fn the_error_for_a_value_that_starts_with_a_dash_says_how_to_write_it() {
         ("run game.toml -q --table -x", "--table=-x"),
         ("tune game.toml --vary -x=1", "--vary=-x=1"),
         ("advise game.toml --hand 1,2 --with -luck", "--with=-luck"),
+        ("dist d6 -d4+10", "dist -- -d4+10"),
+        ("attack -t 8 -2 -w -d4+10", "--weapon-details=-d4+10"),
+        ("audit rolls.csv --against -d4", "--against=-d4"),
+        ("diff -old.csv new.csv", "diff -- -old.csv"),
+        ("report --out -here", "--out=-here"),
         ("new -x.toml", "new -- -x.toml"),
     ] {
         folder.refuses(line, &["after `--` or `=`", written]);

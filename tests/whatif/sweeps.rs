@@ -3,7 +3,7 @@
 use dicewright::{Accuracy, Design, Options, Table};
 use itertools::Itertools;
 
-use crate::common::{column, csv, exact, on_threads, open, sampling};
+use crate::common::{column, csv, exact, fractions, on_threads, open, sampling};
 use crate::{Folder, PAIRS};
 
 fn pairs() -> Design {
@@ -196,4 +196,22 @@ fn setting_a_key_leaves_the_first_design_as_it_was() {
     assert_eq!(column(&exact(&richer, "values"), "value"), ["5.000000"]);
     assert_eq!(column(&exact(&design, "values"), "value"), ["0.138889"]);
     assert_eq!((design.title(), richer.title()), (None, Some("Rich")));
+}
+
+#[test]
+fn every_model_can_be_varied() {
+    let swept = |body: &str, table: &str, vary: &str, figure: &str| {
+        let design = Design::parse("game.toml", format!("format = 1\n{body}").as_bytes(), &[]);
+        fractions(&sweep(&design.unwrap(), table, &[vary]), figure).join(" ")
+    };
+    let dice = "model = 'dice'\nrolls.r = 'd6'";
+    assert_eq!(swept(dice, "summary", "rolls.r=2d6,{d2,d2}kh1,(d4,d6)", "mean"), "7 7/4 6");
+    // Against AC 11, a bonus of b hits on 10 + b faces of 20.
+    let d20 = "model = 'd20'\nac = 11\n[[builds.b.attacks]]\nto_hit = 0\ndamage = 1";
+    assert_eq!(swept(d20, "attacks", "builds.b.attacks.1.to_hit=-2..0", "hits"), "2/5 9/20 1/2");
+    // One die scores 1 or more on three faces, and more than 1 on two.
+    let mettle = "model = 'mettle'\nsizes = 1\ndifficulty = 1";
+    assert_eq!(swept(mettle, "checks", "ties=succeed,fail", "success"), "1/2 1/3");
+    let step = "model = 'step'\ndice = 'd4'\ntargets = 4";
+    assert_eq!(swept(step, "checks", "dice=d4,d6", "success"), "1/16 1/4 7/16 1/4 1/2 3/4");
 }
