@@ -1,27 +1,18 @@
 //! The command, as a designer or a script runs it.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use common::{path, read};
+use common::{command_in, path, read, run_in};
 
 const CRIBBAGE: &str = "designs/cribbage.toml";
 
-fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_dicewright"));
-    command.current_dir(path("")).args(args);
-    command
-}
-
 /// The exit code, standard output and standard error.
 fn run(args: &[&str]) -> (i32, String, String) {
-    let output = command(args).output().unwrap();
-    (
-        output.status.code().unwrap(),
-        String::from_utf8(output.stdout).unwrap(),
-        String::from_utf8(output.stderr).unwrap(),
-    )
+    run_in(&path(""), args)
 }
 
 fn printed(args: &[&str]) -> String {
@@ -183,8 +174,11 @@ fn a_warning_goes_to_standard_error_beside_the_table() {
 fn a_closed_pipe_ends_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output =
-        command(&["run", CRIBBAGE]).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    let output = command_in(&path(""), &["run", CRIBBAGE])
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
     assert_eq!((output.status.code(), output.stderr.len()), (Some(0), 0));
 }
 

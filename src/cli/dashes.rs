@@ -37,10 +37,14 @@ pub(super) fn parse(args: &[OsString]) -> Result<Cli, clap::Error> {
 /// The first word that starts with one `-` and is no flag of `command`, with how to pass it.
 fn explain<'a>(command: &Command, words: &'a [String]) -> Option<(&'a str, String)> {
     let flag = |word: &str| {
-        command.get_arguments().find(|arg| match word.strip_prefix("--") {
-            Some(long) => arg.get_long() == Some(long),
-            None => arg.get_short().is_some_and(|short| word.starts_with(&format!("-{short}"))),
-        })
+        let short = |letter| command.get_arguments().find(|arg| arg.get_short() == Some(letter));
+        if let Some(long) = word.strip_prefix("--") {
+            return command.get_arguments().find(|arg| arg.get_long() == Some(long));
+        }
+        // Short flags may be run together, up to one that takes the rest as its value.
+        let mut flags = word[1..].chars().map(short);
+        let last = flags.clone().find(|arg| arg.is_none_or(|arg| arg.get_action().takes_values()));
+        last.or(flags.next_back()).flatten()
     };
     // The option whose value the next word would be.
     let mut open: Option<&Arg> = None;

@@ -67,21 +67,24 @@ impl Draft {
     fn read_keys(&self) -> Result<Design> {
         let top = Fields::unchecked(&self.tree, "the design")?;
         check_format(&top)?;
-        let mut problems = slips::unused_dice(&self.tree);
-        let model = Model::read(&top, &mut problems)?;
-
+        let title = top.read("title", |node| node.text().map(str::to_owned))?;
         let methods =
             [("exact", Method::Exact), ("exhaustive", Method::Exact), ("sampled", Method::Sampled)];
+        let method = top.keyword("method", &methods)?.unwrap_or(Method::Exact);
         let Sampling { samples, seed } = Sampling::DEFAULT;
+        let sampling = Sampling {
+            samples: top.read("samples", |node| node.within(SAMPLES))?.unwrap_or(samples),
+            seed: top.read("seed", |node| node.within(0..=u64::MAX))?.unwrap_or(seed),
+        };
+
+        let mut problems = slips::unused_dice(&self.tree);
+        let model = Model::read(&top, &mut problems)?;
         Ok(Design {
             sources: self.sources.clone(),
             tree: Some(self.tree.clone()),
-            title: top.read("title", |node| node.text().map(str::to_owned))?,
-            method: top.keyword("method", &methods)?.unwrap_or(Method::Exact),
-            sampling: Sampling {
-                samples: top.read("samples", |node| node.within(SAMPLES))?.unwrap_or(samples),
-                seed: top.read("seed", |node| node.within(0..=u64::MAX))?.unwrap_or(seed),
-            },
+            title,
+            method,
+            sampling,
             goals: Goal::read_all(top.named("goals")?, &model.tables())?,
             model,
             problems,

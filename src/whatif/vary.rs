@@ -204,6 +204,13 @@ impl<'a> Combinations<'a> {
         let is_in_path = keys.any(|(_, key_place)| Some(key_place) == place);
         let is_in_file = place.is_some_and(|place| place.source == 0)
             && self.draft.read().is_err_and(|own| own.message == problem.message);
+        let is_range = |setting: &Setting| {
+            Some(&setting.place) == place && matches!(range(setting), Ok(Some(_)))
+        };
+        if self.each(combination, is_range).contains(&true) {
+            let rule = "in a list, a range is one value: to run each of its numbers, list them";
+            problem.help = Some(rule.to_owned());
+        }
         if !is_in_path && !is_in_file {
             let settings = self.settings(combination).join(", ");
             problem.message = format!("with {settings}: {}", problem.message);

@@ -170,6 +170,7 @@ fn a_bad_sweep_is_refused_with_its_cause() {
         ("pool.sizes=[2,3", &["`[` is never closed"]),
         ("pool.sizes=4..2", &["runs backward"]),
         ("patterns.pair.points=0.5..2", &["whole numbers"]),
+        ("patterns.pair.points=1..3,5", &["a range is one value"]),
         ("seed=1,2 --vary seed=3", &["would undo"]),
         ("seed=1,2 --seed 3", &["`--seed` overrides"]),
         ("seed=0..100000", &["100,001", "up to 100,000 combinations"]),

@@ -25,6 +25,14 @@ fn the_best_comes_first() {
 }
 
 #[test]
+fn a_sampled_search_says_that_it_is_one() {
+    let line = "tune game.toml --method sampled --samples 500 --format json \
+                --vary patterns.pair.points=1,7";
+    let ran = Folder::with(game()).run(line);
+    assert!(ran.out.contains("\"sampled\"") && !ran.err.contains("exact"), "{ran:?}");
+}
+
+#[test]
 fn writing_changes_the_values_and_no_other_byte() {
     let encodings: [fn(&str) -> Vec<u8>; 7] = [
         |text| text.into(),

@@ -1,6 +1,6 @@
 //! The keys of the models that are made of plain rolls: dice, d20, step and mettle.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::parts::{
     Key, any_of, flag, integer, keyword, named, one_or_list, range, table, text, whole,
