@@ -36,9 +36,7 @@ pub fn run(args: &Args) -> Result<Outcome, Failure> {
         design.table(name, &Options { vary: args.vary.clone(), ..args.method.apply(options) })
     })?;
     input::tell_warnings(&mut table);
-    if table.margins == 0 {
-        args.method.remark(&table);
-    }
+    args.method.remark(&table);
     args.output.print(&table)?;
     Ok(if goals::missed(&table).is_empty() { Outcome::Done } else { Outcome::Finding })
 }

@@ -208,8 +208,8 @@ impl<'a> Combinations<'a> {
             Some(&setting.place) == place && matches!(range(setting), Ok(Some(_)))
         };
         if self.each(combination, is_range).contains(&true) {
-            let rule = "in a list, a range is one value: to run each of its numbers, list them";
-            problem.help = Some(rule.to_owned());
+            let help = problem.help.map_or(String::new(), |help| format!("; {help}"));
+            problem.help = Some(format!("in a list, a range is one value{help}"));
         }
         if !is_in_path && !is_in_file {
             let settings = self.settings(combination).join(", ");
