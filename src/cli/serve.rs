@@ -1,10 +1,47 @@
 //! `dicewright serve`
 
-use super::{Failure, Outcome};
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::PathBuf;
+
+use super::{Failure, Outcome, output, work};
+use crate::workbench::Workbench;
+
+/// DICE on a telephone's keys. A browser keeps drafts by address, so it helps to keep to one.
+const USUAL_PORT: u16 = 3423;
 
 #[derive(clap::Args)]
-pub struct Args {}
+pub struct Args {
+    /// The folder of designs to work on
+    #[arg(default_value = ".")]
+    dir: PathBuf,
 
-pub fn run(_args: &Args) -> Result<Outcome, Failure> {
-    Err(Failure::new("`serve` isn't built yet"))
+    /// The port to listen on; 0 takes a free one [default: 3423, or a free one if that is taken]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    port: Option<u16>,
+
+    #[command(flatten)]
+    limits: work::Limits,
+}
+
+pub fn run(args: &Args) -> Result<Outcome, Failure> {
+    let workbench = Workbench::new(&args.dir, &args.limits).map_err(|cause| {
+        Failure::new(format_args!("can't open the folder `{}`: {cause}", args.dir.display()))
+    })?;
+    let listener = listen(args.port)?;
+    let stopped = |cause| Failure::new(format_args!("the workbench can't go on: {cause}"));
+    output::write(&format!("http://{}/\n", listener.local_addr().map_err(stopped)?))?;
+    output::tell("note: open that address in a browser. Ctrl+C here stops the workbench");
+    workbench.serve(listener).map_err(stopped)?;
+    Ok(Outcome::Done)
+}
+
+fn listen(port: Option<u16>) -> Result<TcpListener, Failure> {
+    let bind = |port| {
+        TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|cause| {
+            Failure::new(format_args!(
+                "can't listen on port {port}: {cause}. `--port 0` takes a free one"
+            ))
+        })
+    };
+    port.map_or_else(|| bind(USUAL_PORT).or_else(|_| bind(0)), bind)
 }

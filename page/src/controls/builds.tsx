@@ -1,0 +1,196 @@
+// The grid of a d20 design, with a row for each build.
+
+import type { JSX } from "preact";
+import type { Entry } from "../answers";
+import type { Draft } from "../state/draft";
+import { Button } from "../widgets/button";
+import { find, freeName, wordAt } from "./entries";
+import { Control, type Field, Labelled } from "./field";
+import { Sheet } from "./list";
+import { add, Name, Remove } from "./names";
+
+const ATTACK: Field[] = [
+  { path: ["to_hit"], label: "To hit", kind: "text" },
+  { path: ["damage"], label: "Damage", kind: "text" },
+  { path: ["times"], label: "Times", kind: "value", absent: "1" },
+];
+
+const BONUS: Field[] = [
+  { path: ["damage"], label: "Damage", kind: "text" },
+  { path: ["per_round"], label: "Times a round", kind: "value", absent: "all" },
+];
+
+const TERMS: Field[] = [
+  {
+    path: ["on"],
+    label: "Bonus on a",
+    kind: [
+      ["hit", "hit"],
+      ["crit", "crit"],
+    ],
+    absent: "hit",
+  },
+  { path: ["doubles"], label: "Crits double it", kind: "flag", absent: "true" },
+];
+
+const TRAITS: Field[] = [
+  { path: ["crit"], label: "Crit on", kind: "value", absent: "20" },
+  { path: ["lucky"], label: "Lucky", kind: "flag", absent: "false" },
+  {
+    path: ["damage_roll"],
+    label: "Damage dice",
+    kind: [
+      ["average", "rolled"],
+      ["min", "lowest"],
+      ["max", "highest"],
+    ],
+    absent: "average",
+  },
+];
+
+const NEW_ATTACK = '{ to_hit = "1d20+5", damage = "1d8+3" }';
+
+interface Props {
+  draft: Draft;
+  build: Entry;
+}
+
+function Attacks({ draft, build }: Props): JSX.Element {
+  const list = ["builds", build.key, "attacks"];
+  const listed = find(build.entries, ["attacks"]);
+  // One attack may stand alone, outside a list.
+  const paths = listed?.is_list ? listed.entries.map(({ key }) => [...list, key]) : [list];
+  const bonuses = find(build.entries, ["bonus"])?.entries ?? [];
+  const controls = (fields: Field[], owner: string[], of: string): JSX.Element[] =>
+    fields.map((field) => <Control key={field.label} {...{ draft, field, owner, of }} />);
+
+  const attack = (path: string[], at: number): JSX.Element => {
+    const what = `attack ${at + 1} of ${build.key}`;
+    return (
+      <div key={at} class="attack">
+        {controls(ATTACK, path, what)}
+        {paths.length > 1 && <Remove draft={draft} path={path} what={what} />}
+      </div>
+    );
+  };
+  const bonus = ({ key }: Entry, at: number): JSX.Element => {
+    const owner = ["builds", build.key, "bonus", key];
+    const of = `the bonus ${key} of ${build.key}`;
+    return (
+      <div key={at} class="attack bonus">
+        <Name draft={draft} path={owner} noun="bonus" />
+        {controls(BONUS, owner, of)}
+        <Remove draft={draft} path={owner} what={of} />
+        <div class="row terms">
+          {TERMS.map((field) => (
+            <Labelled key={field.label} class="inline" {...{ draft, field, owner, of }} />
+          ))}
+        </div>
+      </div>
+    );
+  };
+  const newBonus = ["builds", build.key, "bonus", freeName(bonuses, "bonus")];
+  const last = paths.at(-1);
+  return (
+    <>
+      {paths.map(attack)}
+      {bonuses.map(bonus)}
+      <div class="row">
+        {listed?.is_list && last && (
+          <Button
+            class="quiet add"
+            label={`Add an attack to ${build.key}`}
+            onClick={() => draft.edit({ do: "copy", path: last, name: "" })}
+          >
+            Attack
+          </Button>
+        )}
+        <Button
+          class="quiet add"
+          label={`Add a bonus to ${build.key}`}
+          onClick={() =>
+            add(draft, { do: "set", path: newBonus, value: '{ damage = "1d6" }' }, newBonus)
+          }
+        >
+          Bonus
+        </Button>
+      </div>
+    </>
+  );
+}
+
+export function Builds({ draft }: { draft: Draft }): JSX.Element {
+  const { entries } = draft.outline.value;
+  const builds = find(entries, ["builds"])?.entries ?? [];
+  const unticked = draft.unticked.value;
+  const tick = (name: string, ticked: boolean): void => {
+    const others = unticked.filter((other) => other !== name);
+    draft.unticked.value = ticked ? others : [...others, name];
+  };
+  const tickAll = (ticked: boolean): void => {
+    draft.unticked.value = ticked ? [] : builds.map(({ key }) => key);
+  };
+
+  const row = (build: Entry, at: number): JSX.Element => {
+    const { key } = build;
+    const owner = ["builds", key];
+    const copy = (): void => {
+      const name = freeName(builds, `${key}-copy`);
+      tick(name, true);
+      void add(draft, { do: "copy", path: owner, name }, ["builds", name]);
+    };
+    // PF2e has no `crit`, but one that is left over from 5e must be there to be emptied.
+    const hasCrit = wordAt(entries, ["rules"]) !== "pf2e" || find(build.entries, ["crit"]);
+    return (
+      <tr key={at}>
+        <td data-title="Chart">
+          <input
+            type="checkbox"
+            aria-label={`Chart ${key}`}
+            checked={!unticked.includes(key)}
+            onChange={(event) => tick(key, event.currentTarget.checked)}
+          />
+        </td>
+        <th scope="row">
+          <Name draft={draft} path={owner} noun="build" />
+          <div class="row terms">
+            {TRAITS.filter(({ path }) => hasCrit || path[0] !== "crit").map((field) => (
+              <Labelled key={field.label} class="inline" {...{ draft, field, owner }} of={key} />
+            ))}
+          </div>
+        </th>
+        <td colSpan={3} class="attacks" data-title="To hit, damage and times">
+          <Attacks draft={draft} build={build} />
+        </td>
+        <td class="actions">
+          <Button label={`Copy ${key}`} onClick={copy}>
+            Copy
+          </Button>
+          <Remove draft={draft} path={owner} what={`the build ${key}`} off={builds.length < 2} />
+        </td>
+      </tr>
+    );
+  };
+  const path = ["builds", freeName(builds, "build")];
+  const value = `{ attacks = [${NEW_ATTACK}] }`;
+  return (
+    <>
+      <Sheet class="builds" titles={["Chart", "Build", ...ATTACK.map(({ label }) => label)]}>
+        {builds.map(row)}
+      </Sheet>
+      <div class="row">
+        <Button class="quiet add" onClick={() => add(draft, { do: "set", path, value }, path)}>
+          Add a build
+        </Button>
+        <span class="row end">
+          <Button class="quiet" onClick={() => tickAll(true)}>
+            Chart all
+          </Button>
+          <Button class="quiet" onClick={() => tickAll(false)}>
+            Chart none
+          </Button>
+        </span>
+      </div>
+    </>
+  );
+}

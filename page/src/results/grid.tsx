@@ -1,0 +1,116 @@
+// A table's cells, a page at a time. Every text in it is the server's.
+
+import type { JSX } from "preact";
+import type { Header, Lens, Shown, View } from "../answers";
+import { Button } from "../widgets/button";
+
+interface Props {
+  view: View;
+  lens: Lens;
+  look: (lens: Lens) => void;
+}
+
+/** How many neighbouring headers share each title. */
+function groups(headers: Header[]): { title: string | null; span: number }[] {
+  const found: { title: string | null; span: number }[] = [];
+  for (const { group } of headers) {
+    const last = found.at(-1);
+    if (last?.title === group) last.span++;
+    else found.push({ title: group, span: 1 });
+  }
+  return found;
+}
+
+function Change({ was, change }: Shown): JSX.Element | null {
+  if (was === undefined) return null;
+  if (change === undefined) return <span class="change">{was ? `was ${was}` : "new"}</span>;
+  const falls = change.startsWith("-");
+  return <span class={falls ? "change down" : "change up"}>{falls ? change : `+${change}`}</span>;
+}
+
+function history({ was, rank }: Shown): string | undefined {
+  const facts = [was && `Was ${was}`, rank && `Rank ${rank[0]} → ${rank[1]}`];
+  return facts.filter(Boolean).join("\n") || undefined;
+}
+
+function Pager({ view, lens, look }: Props): JSX.Element | null {
+  const { first, total, lines, page_size: size } = view;
+  if (total <= size) return null;
+  const turn = (by: number) => () => look({ ...lens, page: first / size + by });
+  return (
+    <nav class="row end" aria-label="Pages of the table">
+      <span class="muted" aria-live="polite">
+        Rows {first + 1}–{first + lines.length} of {total}
+      </span>
+      <Button off={first === 0} onClick={turn(-1)}>
+        Previous
+      </Button>
+      <Button off={first + size >= total} onClick={turn(1)}>
+        Next
+      </Button>
+    </nav>
+  );
+}
+
+export function Grid({ view, lens, look }: Props): JSX.Element {
+  const { headers, lines } = view;
+  const style = (at: number): string => {
+    const starts = at > 0 && headers[at]?.group !== headers[at - 1]?.group;
+    return `${headers[at]?.is_text ? "text" : "number"}${starts ? " starts" : ""}`;
+  };
+  const heading = ({ id, name, is_key }: Header, at: number): JSX.Element => {
+    const falling = lens.sort?.by === id ? lens.sort.falling : undefined;
+    // Figures start with the largest and keys with the first. A third click undoes the sorting.
+    const next = falling === undefined ? !is_key : falling === is_key ? undefined : !falling;
+    const sort = next === undefined ? undefined : { by: id, falling: next };
+    const order = falling === undefined ? undefined : falling ? "descending" : "ascending";
+    return (
+      <th key={id} scope="col" class={style(at)} aria-sort={order}>
+        <Button title="Sort by this column" onClick={() => look({ ...lens, sort, page: 0 })}>
+          {name}
+        </Button>
+      </th>
+    );
+  };
+  const cell = (shown: Shown, at: number): JSX.Element =>
+    headers[at]?.is_key ? (
+      <th key={at} scope="row" class={style(at)}>
+        {shown.text}
+      </th>
+    ) : (
+      <td key={at} class={style(at)} title={history(shown)}>
+        <span class="figure">{shown.text}</span>
+        <Change {...shown} />
+      </td>
+    );
+  return (
+    <>
+      <Pager view={view} lens={lens} look={look} />
+      <div class="scroller">
+        <table class="grid" aria-label={view.heading}>
+          <thead>
+            {headers.some(({ group }) => group) && (
+              <tr class="groups">
+                {groups(headers).map(({ title, span }) =>
+                  title ? (
+                    <th key={title} scope="colgroup" colSpan={span} class="starts">
+                      {title}
+                    </th>
+                  ) : (
+                    <td key="keys" colSpan={span} />
+                  ),
+                )}
+              </tr>
+            )}
+            <tr>{headers.map(heading)}</tr>
+          </thead>
+          <tbody>
+            {lines.map((line, at) => (
+              <tr key={at}>{line.map(cell)}</tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </>
+  );
+}

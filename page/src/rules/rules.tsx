@@ -1,0 +1,61 @@
+// The side of the page on which a design is changed, by its controls or in its text.
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Controls } from "../controls/controls";
+import type { Draft } from "../state/draft";
+import { useKept } from "../state/kept";
+import { Button } from "../widgets/button";
+import { Cause } from "../widgets/notice";
+import { Panel, Tabs } from "../widgets/tabs";
+import { Editor } from "./editor";
+
+export function Rules({ draft }: { draft: Draft }): JSX.Element {
+  const [editor] = useState(() => new Editor(draft));
+  const [tab, setTab] = useKept<string>("rules tab", "Controls");
+  const [sought, seek] = useState<[number, number] | null>(null);
+  const holder = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => (holder.current ? editor.mount(holder.current) : undefined), [editor]);
+  useLayoutEffect(() => {
+    if (sought) editor.select(sought);
+  }, [editor, sought]);
+
+  const show = (span: [number, number]): void => {
+    setTab("Text");
+    seek([...span]);
+  };
+  return (
+    <section class="pane rules" aria-label="Rules">
+      <div class="pane-top">
+        <Tabs
+          label="Rules"
+          panel="rules"
+          names={["Controls", "Text"]}
+          chosen={tab}
+          choose={setTab}
+        />
+        <span class="row end">
+          <Button class="quiet" off={!editor.canUndo.value} onClick={editor.undo}>
+            Undo
+          </Button>
+          <Button class="quiet" off={!editor.canRedo.value} onClick={editor.redo}>
+            Redo
+          </Button>
+        </span>
+      </div>
+      <Panel id="rules" label={tab} class="pane-body">
+        <div ref={holder} class="editor" hidden={tab !== "Text"} />
+        {tab === "Controls" && <Controls draft={draft} />}
+      </Panel>
+      <ul class="marks" aria-label="Errors and warnings" aria-live="polite">
+        {draft.outline.value.marks.map(({ severity, message, help, span, line }, at) => (
+          <li key={at} class={`notice ${severity}`}>
+            <strong>{severity === "error" ? "Error" : "Warning"}</strong>
+            <Cause message={message} help={help} />
+            {span && <Button onClick={() => show(span)}>Go to line {line}</Button>}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,24 @@
+// Which design is open. The address holds it, so that Back, reloading and bookmarks work.
+
+import { signal } from "@preact/signals";
+
+export interface Place {
+  kind: "design" | "sample";
+  name: string;
+}
+
+export function address({ kind, name }: Place): string {
+  return `#${new URLSearchParams({ [kind]: name })}`;
+}
+
+function read(): Place | null {
+  const [kind, name] = [...new URLSearchParams(location.hash.slice(1))][0] ?? [];
+  return (kind === "design" || kind === "sample") && name ? { kind, name } : null;
+}
+
+/** `null` for the list of designs. */
+export const place = signal(read());
+
+addEventListener("hashchange", () => {
+  place.value = read();
+});

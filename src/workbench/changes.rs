@@ -1,0 +1,65 @@
+//! What `dicewright diff` finds between the baseline's table and the present one, cell by cell.
+
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use super::refusal::Result;
+use crate::{Cell, Diff, Table};
+
+/// The names that are listed as having changed rank.
+const MOVERS: usize = 8;
+
+/// A row and a column of the present table.
+type Place = (usize, usize);
+
+pub(super) struct Change {
+    /// Empty if the baseline has no such cell.
+    pub old: Cell,
+    /// New less old, if both are numbers.
+    pub by: Option<Cell>,
+}
+
+#[derive(Default)]
+pub(super) struct Changes {
+    pub cells: HashMap<Place, Change>,
+    /// The old rank and the new.
+    pub ranks: HashMap<Place, [u32; 2]>,
+    pub summary: Vec<String>,
+}
+
+impl Changes {
+    pub fn between(old: &Table, new: &Table) -> Result<Self> {
+        let diff = Diff::between(old, new, 0.0)?;
+        let mut found = Self::default();
+        for file in &diff.files {
+            let place = |[_, row]: [Option<u32>; 2], column: u32| {
+                let name = file.column_name(column);
+                Some((row? as usize, new.columns.iter().position(|column| column == name)?))
+            };
+            found.cells.extend(file.changes.iter().filter_map(|&change| {
+                let line = file.line(change);
+                let by = Some(line.change.cell()).filter(|by| !by.is_empty());
+                Some((place(change.rows, change.column?)?, Change { old: line.old.cell(), by }))
+            }));
+            let ranks = file.ranks.iter();
+            found.ranks.extend(
+                ranks.filter_map(|rank| {
+                    Some((place(rank.rows, rank.column)?, [rank.from, rank.to]))
+                }),
+            );
+            found.summary.push(format!("Since the baseline: {}.", file.tally().join(", ")));
+        }
+        if diff.is_empty() {
+            found.summary.push("The same as the baseline.".to_owned());
+        }
+        let rows = found.ranks.keys().map(|&(row, _)| row).sorted().dedup();
+        let movers = rows.map(|row| new.rows[row][0].to_string()).unique().collect_vec();
+        if !movers.is_empty() {
+            let more = if movers.len() > MOVERS { " and others" } else { "" };
+            let names = movers.iter().take(MOVERS).join(", ");
+            found.summary.push(format!("Changed rank: {names}{more}."));
+        }
+        Ok(found)
+    }
+}

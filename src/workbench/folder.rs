@@ -1,0 +1,173 @@
+//! The designs in the served folder: the only files that the workbench reads or writes.
+
+use std::collections::VecDeque;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use axum::http::StatusCode;
+use serde::Serialize;
+
+use super::refusal::{Refusal, Result};
+use super::{digest, lock};
+use crate::Design;
+use crate::cli::files;
+use crate::design::edit::resave;
+use crate::input::text::decode;
+
+/// The folders that may lie between the served one and a design.
+const DEEPEST: usize = 3;
+/// The entries that one listing looks at. Nearer ones come first.
+const MOST_ENTRIES: usize = 20_000;
+/// What tools fill with files that are nobody's designs.
+const SKIPPED: [&str; 2] = ["target", "node_modules"];
+
+pub(super) struct Folder {
+    root: PathBuf,
+    /// Held from checking a version to replacing it.
+    saving: Mutex<()>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Stored {
+    /// With every line ending in `\n`.
+    pub text: String,
+    pub version: String,
+    #[serde(skip)]
+    bytes: Vec<u8>,
+}
+
+impl Folder {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        fs::read_dir(path)?;
+        Ok(Self { root: path.canonicalize()?, saving: Mutex::default() })
+    }
+
+    /// Where it is, for people to read.
+    pub fn label(&self) -> String {
+        self.root.display().to_string().trim_start_matches(r"\\?\").to_owned()
+    }
+
+    /// The names of the files that may be designs, sorted.
+    pub fn names(&self) -> Vec<String> {
+        let (mut names, mut budget) = (Vec::new(), MOST_ENTRIES);
+        let mut folders = VecDeque::from([(String::new(), 0)]);
+        while let Some((prefix, depth)) = folders.pop_front() {
+            let entries = fs::read_dir(self.root.join(&prefix)).into_iter().flatten().flatten();
+            for entry in entries.take(budget) {
+                budget -= 1;
+                let Ok(name) = entry.file_name().into_string() else { continue };
+                if !entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    names.extend(is_toml(Path::new(&name)).then(|| format!("{prefix}{name}")));
+                } else if depth < DEEPEST && is_plain(&name) && !SKIPPED.contains(&&*name) {
+                    folders.push_back((format!("{prefix}{name}/"), depth + 1));
+                }
+            }
+        }
+        names.sort_by_cached_key(|name| (name.contains('/'), name.to_lowercase(), name.clone()));
+        names
+    }
+
+    pub fn read(&self, name: &str) -> Result<Stored> {
+        load(name, &self.locate(name)?)?.ok_or_else(|| {
+            Refusal::new(StatusCode::NOT_FOUND, format!("the folder has no design `{name}`"))
+        })
+    }
+
+    /// Writes `text` in place of the version `replaces`, or as a new file. Returns its version.
+    pub fn save(&self, name: &str, text: &str, replaces: Option<&str>) -> Result<String> {
+        let text = decode(name, text.as_bytes())?;
+        if !is_design(&text) {
+            let message = "this text has no `format` and no `model`, so it is no design";
+            return Err(Refusal::new(StatusCode::UNPROCESSABLE_ENTITY, message)
+                .help("put `format = 1` at its top"));
+        }
+        let _saving = lock(&self.saving);
+        let path = self.locate(name)?;
+        let old = load(name, &path)?;
+        let bytes = match old {
+            None => text.into_bytes(),
+            Some(old) if replaces == Some(&old.version) => {
+                resave(&old.bytes, &text).map_err(|problem| {
+                    Refusal::from(problem).help("use “Save a copy”, which writes UTF-8")
+                })?
+            }
+            Some(_) => {
+                let change = if replaces.is_some() { "has changed on disk" } else { "exists" };
+                return Err(Refusal::new(StatusCode::CONFLICT, format!("`{name}` {change}")));
+            }
+        };
+        // Longer line ends may take it past the size that can be read back.
+        decode(name, &bytes)?;
+        files::save(&path, &bytes)?;
+        Ok(digest(&bytes))
+    }
+
+    /// The real path of `name`, which needn't exist yet, with every link followed.
+    fn locate(&self, name: &str) -> Result<PathBuf> {
+        let refused = |why: &str| Refusal::new(StatusCode::FORBIDDEN, format!("`{name}` {why}"));
+        let parts: Vec<&str> = name.split('/').collect();
+        if !(is_toml(Path::new(name))
+            && parts.len() <= DEEPEST + 1
+            && parts.iter().all(|p| is_plain(p)))
+        {
+            return Err(refused("can't be the name of a design in this folder")
+                .help("write a name such as `my-game.toml`, without any of \\ : * ? \" < > |"));
+        }
+        let path = self.root.join(parts.iter().collect::<PathBuf>());
+        let real = match (path.symlink_metadata(), path.parent(), path.file_name()) {
+            (Err(_), Some(parent), Some(file)) => parent.canonicalize().map(|real| real.join(file)),
+            _ => path.canonicalize(),
+        };
+        real.ok()
+            .filter(|real| real.starts_with(&self.root) && is_toml(real))
+            .ok_or_else(|| refused("leads to no place for a design inside this folder"))
+    }
+}
+
+fn load(name: &str, path: &Path) -> Result<Option<Stored>> {
+    let no_design = || Refusal::new(StatusCode::FORBIDDEN, format!("`{name}` isn't a design"));
+    match path.metadata() {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+        // Opening a pipe would wait for ever.
+        Ok(kind) if !kind.is_file() => return Err(no_design()),
+        _ => {}
+    }
+    let bytes =
+        files::read(path, Design::MAX_BYTES).map_err(|cause| files::failed("read", path, cause))?;
+    let text = decode(name, &bytes)?;
+    if !is_design(&text) {
+        return Err(no_design());
+    }
+    Ok(Some(Stored { text, version: digest(&bytes), bytes }))
+}
+
+/// Tells a design, even a broken or blank one, from the settings that other tools keep in TOML.
+fn is_design(text: &str) -> bool {
+    let lines =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let names_a_key = |line: &str| {
+        let key =
+            line.split(['=', ':']).next().unwrap_or_default().trim().trim_matches(['"', '\'']);
+        key.eq_ignore_ascii_case("format") || key.eq_ignore_ascii_case("model")
+    };
+    text.trim().is_empty() || lines.take_while(|line| !line.starts_with('[')).any(names_a_key)
+}
+
+fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"))
+}
+
+/// Whether every system takes this for the name of one ordinary file or folder, and not a hidden one.
+fn is_plain(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_uppercase();
+    let port = stem.strip_prefix("COM").or(stem.strip_prefix("LPT"));
+    let is_device = ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str())
+        || port.is_some_and(|n| n.chars().count() == 1 && n.chars().all(char::is_numeric));
+    !(stem.is_empty()
+        || is_device
+        || name.len() > 255
+        || name.ends_with(['.', ' '])
+        || name.contains(|c: char| c.is_control() || r#"\:*?"<>|"#.contains(c)))
+}

@@ -1,0 +1,105 @@
+//! Laying a table's cells out in lines. Where the terminal would show a grid, one key runs across.
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use crate::Table;
+use crate::table::Layout;
+
+/// The columns of numbers past which a grid is harder to read than a list.
+const WIDEST: usize = 24;
+
+#[derive(Serialize)]
+pub(super) struct Header {
+    /// Names the column from one edit to the next.
+    id: String,
+    /// A title that neighbours share, above their own.
+    group: Option<String>,
+    name: String,
+    is_key: bool,
+    is_text: bool,
+    /// Which of a line's rows its cells come from, and which column of that.
+    #[serde(skip)]
+    source: (usize, usize),
+}
+
+pub(super) struct Grid {
+    pub headers: Vec<Header>,
+    /// Each holds the rows of the table that it is made of: one for each value that runs across.
+    pub lines: Vec<Vec<usize>>,
+}
+
+impl Grid {
+    pub fn new(table: &Table, rows: &[usize]) -> Self {
+        Self::across(table, rows).unwrap_or_else(|| Self {
+            headers: (0..table.columns.len()).map(|column| plain(table, column)).collect(),
+            lines: rows.iter().map(|&row| vec![row]).collect(),
+        })
+    }
+
+    fn across(table: &Table, rows: &[usize]) -> Option<Self> {
+        if !matches!(table.layout, Layout::Grid | Layout::Grids) {
+            return None;
+        }
+        let keys = 0..table.keys();
+        let text = |row: usize, column: usize| table.rows[row][column].to_string();
+        let values_of = |key| rows.iter().map(|&row| text(row, key)).unique().collect_vec();
+        let (key, values) =
+            keys.clone().skip(1).map(|key| (key, values_of(key))).find(|(_, of)| of.len() > 1)?;
+        let figures = table.keys()..table.columns.len();
+        if figures.len() * values.len() > WIDEST {
+            return None;
+        }
+
+        let down = keys.filter(|&other| other != key).collect_vec();
+        let line_of = |row: &usize| down.iter().map(|&key| text(*row, key)).collect_vec();
+        let lines = rows.iter().copied().into_group_map_by(line_of).into_values();
+        let lines = lines.sorted().collect_vec();
+        let is_full = |line: &Vec<usize>| line.iter().map(|&row| text(row, key)).eq(values.clone());
+        let spread = figures.cartesian_product(values.iter().enumerate());
+        let spread = spread.map(|(column, (nth, value))| Header {
+            id: format!("{} {value}", table.columns[column]),
+            group: Some(format!("{}, by {}", table.columns[column], table.columns[key])),
+            name: value.clone(),
+            source: (nth, column),
+            ..plain(table, column)
+        });
+        let headers = down.iter().map(|&key| plain(table, key)).chain(spread).collect();
+        lines.iter().all(is_full).then_some(Self { headers, lines })
+    }
+
+    /// The row and column in the table of each cell of a line.
+    pub fn places(&self, line: &[usize]) -> impl Iterator<Item = (usize, usize)> {
+        self.headers.iter().map(|&Header { source: (nth, column), .. }| (line[nth], column))
+    }
+
+    /// Sorts by the column with that id, if there still is one. Equal lines keep their order.
+    pub fn sort(&mut self, table: &Table, id: &str, falling: bool) {
+        let Some(header) = self.headers.iter().find(|header| header.id == id) else { return };
+        let (nth, column) = header.source;
+        let mut ranked = std::mem::take(&mut self.lines)
+            .into_iter()
+            .map(|line| {
+                let cell = &table.rows[line[nth]][column];
+                let name = cell.to_f64().is_none().then(|| cell.to_string().to_lowercase());
+                (cell.to_f64().unwrap_or(f64::NEG_INFINITY), name, line)
+            })
+            .collect_vec();
+        ranked.sort_by(|a, b| {
+            let rising = a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1));
+            if falling { rising.reverse() } else { rising }
+        });
+        self.lines = ranked.into_iter().map(|(.., line)| line).collect();
+    }
+}
+
+fn plain(table: &Table, column: usize) -> Header {
+    Header {
+        id: table.columns[column].clone(),
+        group: None,
+        name: table.columns[column].clone(),
+        is_key: column < table.keys(),
+        is_text: table.rows().next().is_none_or(|row| row[column].is_text()),
+        source: (0, column),
+    }
+}

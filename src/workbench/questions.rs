@@ -1,0 +1,90 @@
+//! The questions that have a table for an answer, each put to the library as its command would.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+
+use super::digest;
+use super::recent::Recent;
+use super::refusal::Result;
+use crate::whatif::goals;
+use crate::{Design, Options, Situation, Table};
+
+#[derive(Deserialize)]
+#[serde(tag = "command", rename_all = "lowercase")]
+pub(super) enum Question {
+    /// Gets the main table if the design has none of that name: an edit may have taken it away.
+    Run {
+        text: String,
+        table: Option<String>,
+    },
+    Dist {
+        rolls: Vec<String>,
+        table: String,
+    },
+    Advise {
+        text: String,
+        hand: Vec<String>,
+        with: Vec<String>,
+        defense: usize,
+    },
+}
+
+pub(super) struct Asker<'a> {
+    pub recent: &'a Recent,
+    pub options: Options,
+}
+
+impl Asker<'_> {
+    pub fn answer(&self, question: &Question) -> Result<Arc<Table>> {
+        match question {
+            Question::Run { text, table } => {
+                let design = read(text)?;
+                let name = table.as_deref().filter(|name| design.tables().contains(name));
+                self.table(text, &design, name.unwrap_or(design.main_table()))
+            }
+            Question::Dist { rolls, table } => self.recall(("dist", rolls, table), || {
+                let rolls: Vec<&str> = rolls.iter().map(String::as_str).collect();
+                Ok(Design::rolls(&rolls)?.table(table, &self.options)?)
+            }),
+            Question::Advise { text, hand, with, defense } => {
+                let situation =
+                    Situation { hand: hand.clone(), abilities: with.clone(), defense: *defense };
+                self.recall(("advise", text, hand, with, defense), || {
+                    Ok(read(text)?.advise(&situation, &self.options)?)
+                })
+            }
+        }
+    }
+
+    /// The table `name` of the design `text`, if it has one.
+    pub fn baseline(&self, text: &str, name: &str) -> Result<Option<Arc<Table>>> {
+        let design = read(text)?;
+        design.tables().contains(&name).then(|| self.table(text, &design, name)).transpose()
+    }
+
+    fn table(&self, text: &str, design: &Design, name: &str) -> Result<Arc<Table>> {
+        self.recall(("run", text, name), || {
+            if name != "goals" {
+                return Ok(design.table(name, &self.options)?);
+            }
+            // The table in view has been made already, and is most often the one that goals are about.
+            let made = |name| Ok(Table::clone(&*self.table(text, design, name)?));
+            let tables = goals::tables(design).into_iter().map(made).collect::<Result<Vec<_>>>()?;
+            Ok(goals::check(design, &tables)?)
+        })
+    }
+
+    fn recall(
+        &self,
+        inputs: impl serde::Serialize,
+        make: impl FnOnce() -> Result<Table>,
+    ) -> Result<Arc<Table>> {
+        let inputs = serde_json::to_vec(&inputs).expect("texts and numbers are always JSON");
+        self.recent.get_or_make(digest(&inputs), make)
+    }
+}
+
+fn read(text: &str) -> Result<Design> {
+    Ok(Design::parse("the design", text.as_bytes(), &[])?)
+}

@@ -1,0 +1,130 @@
+//! What the page is told about a design.
+
+use serde_json::{Value, json};
+
+use crate::common;
+use crate::server::{PAIRS, Server, run};
+
+/// One field of every cell, with a line's cells joined by commas.
+fn lines(view: &Value, field: &str) -> Vec<String> {
+    let line = |line: &Value| {
+        let cells = line.as_array().unwrap().iter();
+        cells.map(|cell| cell[field].as_str().unwrap_or("")).collect::<Vec<_>>().join(",")
+    };
+    view["lines"].as_array().unwrap().iter().map(line).collect()
+}
+
+fn printed(server: &Server, args: &[&str]) -> String {
+    let (code, out, err) = common::run_in(&server.folder, args);
+    assert_eq!(code, 0, "{err}");
+    out
+}
+
+#[test]
+fn views_and_downloads_are_the_command_lines() {
+    let server = Server::start();
+    let advice = json!({
+        "command": "advise", "text": PAIRS, "hand": ["#1", "#5"], "with": ["reroll"], "defense": 0
+    });
+    let cases = [
+        (run(PAIRS, "distribution"), vec!["run", "pairs.toml", "--table", "distribution"]),
+        (run(PAIRS, "gone"), vec!["run", "pairs.toml"]),
+        (advice, vec!["advise", "pairs.toml", "--hand", "1,5", "--with", "reroll"]),
+        (
+            json!({ "command": "dist", "rolls": ["4d6kh3", "d6!"], "table": "summary" }),
+            vec!["dist", "4d6kh3", "d6!", "--table", "summary"],
+        ),
+    ];
+    for (question, args) in cases {
+        let (csv, asking) = (printed(&server, &args), json!({ "question": question }));
+        assert_eq!(server.ask("download?ending=csv", asking.clone()).json(), csv);
+        let view = server.ask("table", asking).json();
+        assert_eq!(lines(&view, "text"), csv.lines().skip(1).collect::<Vec<_>>());
+    }
+    printed(&server, &["run", "pairs.toml", "--chart", "values.svg"]);
+    let svg = server.ask("download?ending=svg", json!({ "question": run(PAIRS, "values") })).json();
+    assert_eq!(svg, std::fs::read_to_string(server.folder.join("values.svg")).unwrap());
+}
+
+#[test]
+fn a_grid_holds_each_reference_value_under_its_own_headers() {
+    let server = Server::start();
+    let text = common::read("tests/reference/cribbage.toml");
+    let view = server.ask("table", json!({ "question": run(&text, "tiers") })).json();
+    let headers = view["headers"].as_array().unwrap();
+    assert_eq!((headers.len(), &view["total"]), (11, &json!(11)));
+    let shown = lines(&view, "text");
+    for row in common::read("tests/reference/cribbage.tiers.csv").lines().skip(1) {
+        let [ability, defense, low, high] = row.split(',').collect::<Vec<_>>()[..] else {
+            panic!()
+        };
+        let line = shown.iter().find(|line| line.starts_with(&format!("{ability},"))).unwrap();
+        for (tier, value) in [("low", low), ("high", high)] {
+            let group = format!("{tier}, by defense");
+            let at = headers.iter().position(|it| it["group"] == group && it["name"] == defense);
+            assert_eq!(line.split(',').nth(at.unwrap()), Some(value), "{row}");
+        }
+    }
+}
+
+#[test]
+fn rows_are_picked_sorted_and_paged() {
+    let server = Server::start();
+    let question = json!({ "command": "dist", "rolls": ["d250", "2d6"], "table": "distribution" });
+    let look =
+        |lens: Value| server.ask("table", json!({ "question": question, "lens": lens })).json();
+    let last = look(json!({ "page": 99 }));
+    assert_eq!((&last["first"], &last["total"]), (&json!(200), &json!(261)));
+    assert_eq!(lines(&last, "text")[0], "d250,201,0.004000,0.200000,0.804000");
+
+    let sort = json!({ "by": "probability", "falling": true });
+    let picked = look(json!({ "only": { "roll": "2d6" }, "sort": sort, "numbers": "fractions" }));
+    assert_eq!(lines(&picked, "text")[..2], ["2d6,7,1/6,7/12,7/12", "2d6,6,5/36,13/18,5/12"]);
+    assert!(!picked["chart"].as_str().unwrap().contains("d250"));
+    assert_eq!(look(json!({ "only": { "roll": "gone" } }))["total"], 261);
+}
+
+#[test]
+fn changes_from_the_baseline_stand_in_their_cells() {
+    let server = Server::start();
+    let compare = |text: &str, table| {
+        server.ask("table", json!({ "question": run(text, table), "baseline": PAIRS })).json()
+    };
+    assert_eq!(compare(PAIRS, "patterns")["changes"], json!(["The same as the baseline."]));
+
+    // The new row comes first, so the changed one has another place than in the baseline.
+    let text = PAIRS.replace("points = 1", "points = 4").replace("sizes = 2", "sizes = '1..2'");
+    let view = compare(&text, "patterns");
+    assert_eq!(lines(&view, "was"), [",,,,", ",,,,0.166667"]);
+    assert_eq!(lines(&view, "change"), [",,,,", ",,,,0.500000"]);
+    assert_eq!(view["lines"][0][2]["was"], "", "a new cell is marked as one");
+
+    let view = compare(&format!("{PAIRS}[loadouts]\nlucky = ['reroll']"), "loadouts");
+    assert_eq!(view["changes"], json!(["The baseline has no such table to compare with."]));
+}
+
+#[test]
+fn a_mark_counts_in_utf16_and_names_its_control() {
+    let server = Server::start();
+    for start in ["# 🎲 dé\n", "\u{feff}"] {
+        let text = start.to_owned() + &PAIRS.replace("same = 2", "same = 'é🎲'");
+        let outline = server.post("outline", json!({ "name": "x", "text": text })).json();
+        let mark = &outline["marks"][0];
+        let [from, to] = [0, 1].map(|end| mark["span"][end].as_u64().unwrap() as usize);
+        let units: Vec<u16> = text.encode_utf16().collect();
+        assert_eq!(String::from_utf16(&units[from..to]).unwrap(), "'é🎲'");
+        assert_eq!(mark["path"], json!(["patterns", "pair", "same"]));
+        assert!(outline["entries"].is_array(), "the controls stay, to mend it with");
+    }
+}
+
+#[test]
+fn a_control_changes_its_value_and_no_other_byte() {
+    let server = Server::start();
+    let edit = |edit: Value| server.post("edit", json!({ "text": PAIRS, "edit": edit }));
+    let set = edit(json!({ "do": "set", "path": "patterns.pair.points", "value": "2.5" }));
+    assert_eq!(set.json(), PAIRS.replace("points = 1", "points = 2.5"));
+    let renamed = edit(json!({ "do": "rename", "path": "patterns.pair", "name": "two alike" }));
+    assert_eq!(renamed.json(), PAIRS.replace("pair =", "\"two alike\" ="));
+    assert_eq!(edit(json!({ "do": "remove", "path": "patterns.absent" })).status, 422);
+}

@@ -1,0 +1,12 @@
+//! `dicewright serve`, as its page uses it and as another site might try to. The page itself is
+//! tested in a browser, from `page/test/`.
+
+#![cfg(feature = "cli")]
+
+mod answers;
+#[path = "../common/mod.rs"]
+mod common;
+mod files;
+mod guards;
+mod runs;
+mod server;
