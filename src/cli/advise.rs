@@ -7,7 +7,7 @@ use super::{Failure, Outcome, input, output, work};
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    input: input::Args,
+    input: input::Varied,
 
     /// The faces showing, each by its number or a word: 1,2,2,5,6. One of the `plus` dice is
     /// written like d8:7
@@ -40,6 +40,9 @@ pub fn run(args: &Args) -> Result<Outcome, Failure> {
     let design = args.input.read()?;
     let situation =
         Situation { hand: args.hand.clone(), abilities: args.with.clone(), defense: args.defense };
-    args.output.print(&args.work.perform(|options| design.advise(&situation, &options))?)?;
+    let mut table =
+        args.work.perform(|options| design.advise(&situation, &args.input.apply(options)))?;
+    input::tell_warnings(&mut table);
+    args.output.print(&table)?;
     Ok(Outcome::Done)
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::design::Draft;
 use crate::whatif::vary::Combinations;
-use crate::{Design, Table};
+use crate::{Design, Options, Table};
 
 use super::{Failure, files, output};
 
@@ -22,7 +22,7 @@ pub struct Args {
 impl Args {
     /// Reads the design, and shows its warnings.
     pub fn read(&self) -> Result<Design, Failure> {
-        self.parse(&self.bytes()?, &[])
+        self.parse(&self.bytes()?)
     }
 
     pub fn name(&self) -> String {
@@ -34,17 +34,47 @@ impl Args {
             .map_err(|cause| files::failed("read the design", &self.design, cause))
     }
 
-    /// The design, with its warnings shown. With `vary` it is the first combination, and the
-    /// warnings are left to the sweep, which knows what combinations they hold for.
-    pub fn parse(&self, bytes: &[u8], vary: &[String]) -> Result<Design, Failure> {
+    fn draft(&self, bytes: &[u8]) -> Result<Draft, Failure> {
         let overrides: Vec<&str> = self.set.iter().map(String::as_str).collect();
-        let draft = Draft::parse(&self.name(), bytes)?.set(&overrides)?;
-        if vary.is_empty() {
-            let design = draft.check()?;
-            design.warnings().iter().for_each(|warning| output::tell(warning));
-            return Ok(design);
+        Ok(Draft::parse(&self.name(), bytes)?.set(&overrides)?)
+    }
+
+    fn parse(&self, bytes: &[u8]) -> Result<Design, Failure> {
+        let design = self.draft(bytes)?.check()?;
+        design.warnings().iter().for_each(|warning| output::tell(warning));
+        Ok(design)
+    }
+}
+
+/// A design, and values to try in it.
+#[derive(clap::Args)]
+#[group(id = "varied")]
+pub struct Varied {
+    #[command(flatten)]
+    pub file: Args,
+
+    /// Try each of some values of a key: patterns.run.points=2,3,5 or fighters.tank.hp=8..16.
+    /// Several give every combination
+    #[arg(long, value_name = "PATH=VALUES")]
+    vary: Vec<String>,
+}
+
+impl Varied {
+    pub fn apply(&self, options: Options) -> Options {
+        Options { vary: self.vary.clone(), ..options }
+    }
+
+    pub fn read(&self) -> Result<Design, Failure> {
+        self.parse(&self.file.bytes()?)
+    }
+
+    /// With `--vary` this is the first combination, and the warnings are left to the sweep, which
+    /// knows what combinations they hold for.
+    pub fn parse(&self, bytes: &[u8]) -> Result<Design, Failure> {
+        if self.vary.is_empty() {
+            return self.file.parse(bytes);
         }
-        let mut design = Combinations::new(draft, vary)?.first()?;
+        let mut design = Combinations::new(self.file.draft(bytes)?, &self.vary)?.first()?;
         design.problems.clear();
         Ok(design)
     }

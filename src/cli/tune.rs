@@ -3,21 +3,17 @@
 use itertools::Itertools;
 
 use super::{Failure, Outcome, files, input, method, output, work};
+use crate::Design;
 use crate::design::edit;
 use crate::input::text;
 use crate::table::terminal::printable;
 use crate::whatif::tune::{Tuning, tune};
-use crate::{Design, Options};
 
 #[derive(clap::Args)]
+#[command(mut_arg("vary", |vary| vary.required(true)))]
 pub struct Args {
     #[command(flatten)]
-    input: input::Args,
-
-    /// The values of a key to try: patterns.run.points=2,3,5 or fighters.tank.hp=8..16. Several
-    /// give every combination
-    #[arg(long, value_name = "PATH=VALUES", required = true)]
-    vary: Vec<String>,
+    input: input::Varied,
 
     /// Put the best values into the design, keeping its comments and layout
     #[arg(long)]
@@ -34,11 +30,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome, Failure> {
-    let bytes = args.input.bytes()?;
-    let design = args.input.parse(&bytes, &args.vary)?;
-    let Tuning { mut table, best, missed } = args.work.perform(|options| {
-        tune(&design, &Options { vary: args.vary.clone(), ..args.method.apply(options) })
-    })?;
+    let bytes = args.input.file.bytes()?;
+    let design = args.input.parse(&bytes)?;
+    let Tuning { mut table, best, missed } = args
+        .work
+        .perform(|options| tune(&design, &args.input.apply(args.method.apply(options))))?;
     input::tell_warnings(&mut table);
     args.method.remark(&table);
     args.output.print(&table)?;
@@ -47,7 +43,7 @@ pub fn run(args: &Args) -> Result<Outcome, Failure> {
         note(&format!("no combination meets every goal: the best misses {names}"));
     }
     if args.write {
-        write(&args.input, &bytes, &best)?;
+        write(&args.input.file, &bytes, &best)?;
     }
     Ok(if missed.is_empty() { Outcome::Done } else { Outcome::Finding })
 }

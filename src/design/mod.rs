@@ -120,11 +120,7 @@ impl Design {
 
     /// Works out one table, for each combination of [`Options::vary`] if that has any.
     pub fn table(&self, name: &str, options: &Options) -> Result<Table, Error> {
-        if options.vary.is_empty() {
-            self.present(self.settle(options).and_then(|run| self.solve(name, run)))
-        } else {
-            sweep::table(self, name, options)
-        }
+        self.answer(options, &|design, run| design.solve(name, run))
     }
 
     /// One table of this very design.
@@ -140,12 +136,21 @@ impl Design {
         Ok(Table { title: self.title.clone(), ..table })
     }
 
-    /// Ranks the moves open to one hand, best first. Advice is always exact.
+    /// Ranks the moves open to one hand, best first, for each combination of [`Options::vary`] if
+    /// that has any. Advice is always exact.
     pub fn advise(&self, situation: &Situation, options: &Options) -> Result<Table, Error> {
-        self.present(
-            self.settle(options)
-                .and_then(|run| pool::advise(self.model.pool("advice")?, situation, run)),
-        )
+        self.answer(options, &|design, run| {
+            let table = pool::advise(design.model.pool("advice")?, situation, run)?;
+            Ok(Table { title: design.title.clone(), ..table })
+        })
+    }
+
+    fn answer(&self, options: &Options, question: &sweep::Question) -> Result<Table, Error> {
+        if !options.vary.is_empty() {
+            return sweep::table(self, options, question);
+        }
+        let table = self.settle(options).and_then(|run| question(self, run));
+        table.map_err(|problem| self.sources.error(&problem))
     }
 
     pub(crate) fn settle<'a>(&self, options: &'a Options) -> Result<Run<'a>> {
@@ -164,11 +169,5 @@ impl Design {
             max_memory: options.max_memory,
             progress: &options.progress,
         })
-    }
-
-    fn present(&self, table: Result<Table>) -> Result<Table, Error> {
-        let mut table = table.map_err(|problem| self.sources.error(&problem))?;
-        table.title.clone_from(&self.title);
-        Ok(table)
     }
 }

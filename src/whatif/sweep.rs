@@ -24,12 +24,19 @@ const READING_STEPS: f64 = 500.0;
 const READ_AHEAD: usize = 200;
 const PLAN_AHEAD: usize = 8;
 
+/// Makes a table of a design.
+pub(crate) type Question<'a> = dyn Fn(&Design, Run) -> Result<Table> + Sync + 'a;
+
 /// One table for every combination of `options.vary`.
-pub(crate) fn table(design: &Design, name: &str, options: &Options) -> Result<Table, Error> {
+pub(crate) fn table(
+    design: &Design,
+    options: &Options,
+    question: &Question,
+) -> Result<Table, Error> {
     let combinations = Combinations::new(design.draft()?, &options.vary)?;
     let share = MAX_ROWS / combinations.count;
     let (tables, warnings) = sweep(design, &combinations, options, |design, run| {
-        let table = design.solve(name, run)?;
+        let table = question(design, run)?;
         if table.rows.len() > share && combinations.count > 1 {
             let (rows, all) = (grouped(table.rows.len()), grouped(combinations.count));
             let most = grouped(MAX_ROWS);

@@ -216,3 +216,12 @@ fn every_model_can_be_varied() {
     let step = "model = 'step'\ndice = 'd4'\ntargets = 4";
     assert_eq!(swept(step, "checks", "dice=d4,d6", "success"), "1/16 1/4 7/16 1/4 1/2 3/4");
 }
+
+#[test]
+fn advice_can_be_varied() {
+    let line = "advise game.toml --hand 1,2 --with reroll --fractions --vary pool.die=d2,d4";
+    let advice = Folder::with(PAIRS).printed(line);
+    let best = advice.lines().filter(|line| line.contains("keep 1") || line.contains("a 2"));
+    let gains = best.map(|line| (&line[..2], line.rsplit(',').next().unwrap()));
+    assert_eq!(gains.collect_vec(), [("d2", "1/2"), ("d4", "1/4")], "{advice}");
+}
