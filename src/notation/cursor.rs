@@ -42,11 +42,6 @@ impl Written {
             _ => self.place.clone(),
         }
     }
-
-    /// A stretch of this text, as an expression of its own.
-    pub fn part(&self, span: Range<usize>) -> Self {
-        Self { text: self.text[span.clone()].to_owned(), place: self.place_of(span) }
-    }
 }
 
 /// Letter case is ignored, and typeset signs are read as the plain ones.
