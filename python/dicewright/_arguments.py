@@ -1,0 +1,65 @@
+"""Checking a caller's arguments, as the command checks its flags."""
+
+from __future__ import annotations
+
+from dicewright import _native
+from dicewright._messages import refusal, shown
+from dicewright._numbers import plain
+from dicewright._overrides import items
+from dicewright._scoring import Scorer
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from dicewright._scoring import Score
+
+IS_SAMPLED = {"exact": False, "exhaustive": False, "sampled": True}
+
+
+def textual(value: object, name: str) -> str:
+    if not isinstance(value, str):
+        raise refusal(f"`{name}` is a string, not {shown(value)}")
+    return value
+
+
+def whole(value: object, name: str) -> int:
+    """An int, or a float that is one, as 1e6 is."""
+    number = plain(value)
+    if isinstance(number, float) and number.is_integer():
+        number = int(number)
+    if isinstance(number, bool) or not isinstance(number, int) or not 0 <= number < 2**64:
+        raise refusal(f"`{name}` is a whole number from 0 to 2**64 - 1, not {shown(value)}")
+    return number
+
+
+def words(values: object, name: str) -> list[str]:
+    """The entries of a list, or of text with commas as a flag takes it."""
+    if isinstance(values, str):
+        return values.split(",")
+    return [str(value) for value in items(values, name)]
+
+
+def faces(hand: object) -> list[str]:
+    """A scoring function is given a blank face as "", so in a list that is one here too."""
+    return [face if face or isinstance(hand, str) else "blank" for face in words(hand, "hand")]
+
+
+def choose(
+    method: str | None,
+    samples: int | None,
+    seed: int | None,
+    vary: list[str],
+    score: Score | None,
+    max_memory: int | None,
+) -> _native.Settings:
+    """The settings of one run."""
+    sampled = IS_SAMPLED.get(str(method).lower())
+    if method is not None and sampled is None:
+        raise refusal(f'`method` is "exact" or "sampled", not {shown(method)}')
+    return _native.Settings(
+        sampled,
+        None if samples is None else whole(samples, "samples"),
+        None if seed is None else whole(seed, "seed"),
+        vary,
+        None if score is None else Scorer(score),
+        None if max_memory is None else whole(max_memory, "max_memory"),
+    )

@@ -1,0 +1,171 @@
+"""Reading and changing designs, and asking them for tables."""
+
+from __future__ import annotations
+
+import os
+
+from dicewright import _native
+from dicewright._arguments import choose, faces, textual, whole, words
+from dicewright._messages import WARNING, refusal, warn
+from dicewright._overrides import items, settings, sweeps
+from dicewright._table import Table
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Mapping
+    from typing import Literal, TypeAlias
+
+    from dicewright._scoring import Score
+
+    Method: TypeAlias = Literal["exact", "exhaustive", "sampled"]
+    # A shipped design's name, or a file's name and contents.
+    Source: TypeAlias = str | tuple[str, bytes]
+
+
+class Design:
+    """A game's rules, read and checked. It never changes, and it can be pickled."""
+
+    def __init__(self, native: _native.Design, source: Source, overrides: list[str]) -> None:
+        """Not for callers: designs come from `load`, `loads` and `sample`."""
+        self._native, self._source, self._overrides = native, source, overrides
+
+    @property
+    def title(self) -> str | None:
+        """The design's `title`, if it has one."""
+        return self._native.title()
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables that this design has."""
+        return self._native.tables()
+
+    def set(self, changes: Mapping[str, object]) -> Design:
+        """A new design, with a value for each path: `{"patterns.run.points": 3}`.
+
+        Paths are those of `--set`. A value is a number, a string, a bool, or a list, range or dict
+        of those. A string is always text, and a dict replaces the whole table at its path.
+        """
+        overrides = settings(changes)
+        native = self._native.set(overrides)
+        known = self._native.warnings()
+        warn(message for message in native.warnings() if message not in known)
+        return Design(native, self._source, self._overrides + overrides)
+
+    def table(
+        self,
+        name: str | None = None,
+        *,
+        method: Method | None = None,
+        samples: int | None = None,
+        seed: int | None = None,
+        vary: Mapping[str, object] | str | Iterable[str] | None = None,
+        score: Score | None = None,
+        max_memory: int | None = None,
+    ) -> Table:
+        """Works out one of `tables`, or the main one.
+
+        `method`, `samples` and `seed` override the design's keys.
+
+        `vary` runs every combination of some values, with a leading column for each path. It is
+        `{"patterns.run.points": [2, 3]}`, or the text of one `--vary`, or a list of such texts.
+
+        `score` takes the place of the design's patterns. It is called once for each distinct hand,
+        the empty one included, and returns an int, a `Fraction` or a float. A hand is a sorted
+        tuple of numbers, then of the texts of any faces that have words.
+
+        Exact work that needs over `max_memory` bytes is refused. The default is 2 GiB.
+        """
+        run = choose(method, samples, seed, sweeps(vary), score, max_memory)
+        return solve(self._native, name, run, method is None and (samples, seed) != (None, None))
+
+    def advise(
+        self,
+        hand: Iterable[int | str],
+        abilities: Iterable[str] = (),
+        *,
+        defense: int = 0,
+        score: Score | None = None,
+        max_memory: int | None = None,
+    ) -> Table:
+        """Ranks the moves open to one hand, best first.
+
+        `hand` has a number or a word for each die, as `"d8:7"` for one of the `plus` dice.
+        `abilities` are those held besides the base ones, and `defense` is how many defense dice
+        are still to come. `score` and `max_memory` are as for `table`.
+        """
+        held, guards = words(abilities, "abilities"), whole(defense, "defense")
+        run = choose(None, None, None, [], score, max_memory)
+        return Table(self._native.advise(faces(hand), held, guards, run))
+
+    def __repr__(self) -> str:
+        name = self._source if isinstance(self._source, str) else self._source[0]
+        changes = f" with {', '.join(self._overrides)}" if self._overrides else ""
+        tables = ", ".join(self.tables)
+        return f"<dicewright.Design {name!r}{changes}; tables: {tables}>"
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return build, (self._source, self._overrides)
+
+
+def build(source: Source, overrides: list[str]) -> Design:
+    native = (
+        _native.Design.sample(source) if isinstance(source, str) else _native.Design.parse(*source)
+    )
+    return Design(native.set(overrides) if overrides else native, source, overrides)
+
+
+def read(source: Source) -> Design:
+    design = build(source, [])
+    warn(design._native.warnings())
+    return design
+
+
+def load(path: str | os.PathLike[str]) -> Design:
+    """Reads a design from a TOML file."""
+    name = os.fsencode(path).decode(errors="replace")
+    try:
+        with open(path, "rb") as file:
+            # One byte over the limit is enough to be refused for it.
+            contents = file.read(_native.MAX_BYTES + 1)
+    except OSError as cause:
+        reason = f"{cause.strerror} (os error {cause.errno})"
+        raise refusal(f"can't read the design `{name}`: {reason}") from cause
+    return read((name, contents))
+
+
+def loads(text: str) -> Design:
+    """Reads a design from TOML text."""
+    return read(("<string>", textual(text, "text").encode()))
+
+
+def sample(name: str) -> Design:
+    """One of the designs that come with dicewright, such as `cribbage` or `yahtzee`."""
+    return read(textual(name, "name"))
+
+
+def dist(
+    *expressions: str,
+    table: Literal["distribution", "summary"] = "distribution",
+    method: Method | None = None,
+    samples: int | None = None,
+    seed: int | None = None,
+    max_memory: int | None = None,
+) -> Table:
+    """The `distribution` or the `summary` of dice expressions such as `4d6kh3`.
+
+    The other arguments are as for `Design.table`.
+    """
+    texts = [str(text) for given in expressions for text in items(given, "expressions")]
+    run = choose(method, samples, seed, [], None, max_memory)
+    expects_sampling = method is None and (samples, seed) != (None, None)
+    return solve(_native.Design.rolls(texts), table, run, expects_sampling)
+
+
+def solve(
+    design: _native.Design, name: str | None, run: _native.Settings, expects_sampling: bool
+) -> Table:
+    table = design.table(None if name is None else textual(name, "table"), run)
+    warn(note for note in table.notes() if note.startswith(WARNING))
+    if expects_sampling and not any(column.endswith("margin") for column in table.columns()):
+        warn(['this run is exact: `samples` and `seed` count only with `method="sampled"`'])
+    return Table(table)
