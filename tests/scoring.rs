@@ -154,7 +154,7 @@ fn too_much_work_is_refused_before_any_call() {
     );
     let (mut options, calls) = scored(Options::default(), cribbage);
     assert!(refusal(&design, "scores", &options).contains("too large to solve exactly"));
-    let situation = holding(&(1..=20).join(","), &["reroll"], 0);
+    let situation = holding(&(1..=16).join(","), &["reroll"], 0);
     assert!(design.advise(&situation, &options).unwrap_err().to_string().contains("too long"));
     options.method = Some(dicewright::Method::Sampled);
     options.samples = Some(100_000_000);

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -10,9 +9,9 @@ use dashu_ratio::RBig;
 #[derive(Debug, Clone)]
 pub(crate) struct Distribution {
     /// Rising outcomes, in steps of `1 / unit`, each with a weight above 0.
-    weights: Vec<(IBig, UBig)>,
-    unit: UBig,
-    total: UBig,
+    pub(super) weights: Vec<(IBig, UBig)>,
+    pub(super) unit: UBig,
+    pub(super) total: UBig,
 }
 
 impl Distribution {
@@ -83,31 +82,5 @@ impl Distribution {
     /// The distribution of a function of the outcome. `change` maps steps of `1 / unit`.
     pub fn map(&self, change: impl Fn(&IBig) -> IBig, unit: UBig) -> Self {
         Self::new(self.weights.iter().map(|(outcome, w)| (change(outcome), w.clone())), unit)
-    }
-
-    /// The distribution of the sum of `count` independent draws.
-    pub fn repeated(&self, count: usize) -> Self {
-        (1..count).fold(self.clone(), |sum, _| {
-            let pairs = itertools::iproduct!(&sum.weights, &self.weights);
-            Self::new(pairs.map(|((a, p), (b, q))| (a + b, p * q)), self.unit.clone())
-        })
-    }
-
-    /// An upper estimate of the steps that [`Self::repeated`] takes.
-    pub fn repeat_steps(&self, count: usize) -> f64 {
-        const STEPS_PER_PAIR: f64 = 100.0;
-        let lowest = &self.weights[0].0;
-        let mut gaps = self.weights[1..].iter().map(|(above, _)| (above - lowest).unsigned_abs());
-        let Some(widest) = gaps.next_back() else { return 0.0 };
-        let grain = gaps.fold(widest.clone(), |grain, gap| grain.gcd(gap));
-        let span = (widest / grain).to_f64().value();
-        let outcomes = self.weights.len() as f64;
-        let words = self.total.bit_len() as f64 / 64.0;
-        let (mut sums, mut steps) = (1.0_f64, 0.0);
-        for draws in (1..count).map(|draws| draws as f64) {
-            sums = (sums * outcomes).min(span * draws + 1.0);
-            steps += sums * outcomes * (STEPS_PER_PAIR + draws * words * words);
-        }
-        steps
     }
 }

@@ -43,12 +43,13 @@ pub(crate) trait Int: Number + Into<IBig> {
     fn lower(&mut self, other: &Self);
     /// The sum of products, which may be wider than `Self`.
     fn dot(values: &[Self], weights: &[u32]) -> IBig;
-
+    /// Adds `times` the other, where the caller has checked a bound that the sum keeps to. Only
+    /// debug builds check it again, as loops that check for overflow don't vectorise.
+    fn gather(&mut self, other: &Self, times: &Self);
+    /// As [`Self::gather`], once.
+    fn gather_one(&mut self, other: &Self);
     /// Divides each by a die's sides, which the caller knows to leave no remainder.
-    fn divide_all(values: &mut [Self], sides: u32) {
-        let sides = Self::from(sides as i32);
-        values.iter_mut().for_each(|value| *value = value.over(&sides));
-    }
+    fn divide_all(values: &mut [Self], sides: u32);
 }
 
 macro_rules! machine_int {
@@ -97,6 +98,33 @@ macro_rules! machine_int {
                 *self = (*self).min(*other);
             }
 
+            #[inline]
+            fn gather(&mut self, other: &Self, times: &Self) {
+                debug_assert!(other.checked_mul(*times).is_some());
+                self.gather_one(&other.wrapping_mul(*times));
+            }
+
+            #[inline]
+            fn gather_one(&mut self, other: &Self) {
+                debug_assert!(self.checked_add(*other).is_some());
+                *self = self.wrapping_add(*other);
+            }
+
+            /// With no remainder, dividing by an odd number is multiplying by its inverse modulo
+            /// the integer's range. Each round of Newton's method doubles the bits known of that.
+            #[inline(always)]
+            fn divide_all(values: &mut [Self], sides: u32) {
+                let twos = sides.trailing_zeros();
+                let odd = (sides >> twos) as Self;
+                let inverse = (0..6).fold(odd, |near: Self, _| {
+                    near.wrapping_mul((2 as Self).wrapping_sub(odd.wrapping_mul(near)))
+                });
+                for value in values {
+                    debug_assert_eq!(*value % sides as Self, 0);
+                    *value = (*value >> twos).wrapping_mul(inverse);
+                }
+            }
+
             $dot
         }
     };
@@ -107,18 +135,19 @@ machine_int!(
     i32,
     fn dot(values: &[Self], weights: &[u32]) -> IBig {
         let products = values.iter().zip(weights).map(|(&v, &w)| i64::from(v) * i64::from(w));
-        products.map(i128::from).sum::<i128>().into()
+        // The sum of the high halves tells how often that of the wholes has wrapped around.
+        let (high, wrapped) = products.fold((0_i64, 0_i64), |(high, wrapped), product| {
+            (high.wrapping_add(product >> 32), wrapped.wrapping_add(product))
+        });
+        let low = wrapped.wrapping_sub(high << 32) as u64;
+        ((i128::from(high) << 32) + i128::from(low)).into()
     }
 );
 machine_int!(
     i64,
     fn dot(values: &[Self], weights: &[u32]) -> IBig {
-        values
-            .iter()
-            .zip(weights)
-            .map(|(&v, &w)| i128::from(v) * i128::from(w))
-            .sum::<i128>()
-            .into()
+        let products = values.iter().zip(weights).map(|(&v, &w)| i128::from(v) * i128::from(w));
+        products.fold(0, i128::wrapping_add).into()
     }
 );
 machine_int!(
@@ -201,6 +230,18 @@ impl Int for IBig {
 
     fn dot(values: &[Self], weights: &[u32]) -> IBig {
         values.iter().zip(weights).map(|(value, &weight)| value * weight).sum()
+    }
+
+    fn gather(&mut self, other: &Self, times: &Self) {
+        *self += other * times;
+    }
+
+    fn gather_one(&mut self, other: &Self) {
+        *self += other;
+    }
+
+    fn divide_all(values: &mut [Self], sides: u32) {
+        values.iter_mut().for_each(|value| *value /= sides);
     }
 }
 
@@ -301,6 +342,23 @@ mod tests {
             [Width::I32, Width::I64, Width::I64, Width::I128]
         );
         assert_eq!([127, 128].map(holding), [Width::I128, Width::Big { bits: 128 }]);
+    }
+
+    #[test]
+    fn exact_division_holds_at_the_ends_of_each_width() {
+        fn check<N: Int>(largest: N) {
+            for sides in 1..=100_u32 {
+                let quotient = largest.clone().into() / sides;
+                let quotients = [-&quotient, IBig::ZERO, IBig::NEG_ONE, quotient];
+                let mut values = quotients.each_ref().map(|each| N::from_big(&(each * sides)));
+                N::divide_all(&mut values, sides);
+                assert_eq!(values.map(Into::<IBig>::into), quotients);
+            }
+        }
+        check(i32::MAX);
+        check(i64::MAX);
+        check(i128::MAX);
+        check(IBig::ONE << 200);
     }
 
     #[test]

@@ -2,7 +2,10 @@
 
 mod distribution;
 mod int;
+pub(crate) mod limits;
+mod repeats;
 pub(crate) mod rounding;
 
 pub(crate) use distribution::Distribution;
 pub(crate) use int::*;
+pub(crate) use repeats::Repeat;

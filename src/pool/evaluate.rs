@@ -3,6 +3,7 @@
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
+use super::further;
 use super::model::{Attack, Die, Game, Menu, Role};
 use super::rules::{Merge, Rules};
 use super::sampler;
@@ -10,6 +11,7 @@ use super::score::Purpose;
 use super::solver::{Cost, Job, Want};
 use crate::error::{Problem, Result, counted, dice, roughly};
 use crate::exact::Distribution;
+use crate::exact::limits::size;
 use crate::options::Run;
 
 /// Some attacks under one menu.
@@ -76,42 +78,18 @@ pub(super) fn evaluate(
         if !cost.is_within(run.max_memory) {
             return Err(too_large(game, question, Some(cost), run));
         }
+        if want == Want::Distributions {
+            further::foresee(question, &job, run)?;
+        }
         jobs.push(job);
     }
     run.progress.begin(cost.steps);
 
-    let solve = |(job, question): (Job, &Question)| -> Result<Vec<Outcome>> {
-        let single: Vec<(RBig, Option<Distribution>)> = match want {
-            Want::Means => job.means(run)?.into_iter().map(|mean| (mean, None)).collect(),
-            _ => job
-                .distributions(run)?
-                .into_iter()
-                .map(|scores| (scores.mean(), Some(scores)))
-                .collect(),
-        };
-        single.into_iter().zip(&question.attacks).map(with_further_attacks).collect()
+    let solve = |(job, Question { attacks, .. }): (Job, &Question)| match want {
+        Want::Means => Ok(further::means(attacks, job.means(run)?)),
+        _ => further::distributions(attacks, &job.distributions(run)?, run),
     };
     Ok((jobs.into_iter().zip(questions).map(solve).try_collect()?, false))
-}
-
-/// Further attacks are independent copies of the first, and are declined unless they gain.
-fn with_further_attacks(
-    ((mean, scores), attack): ((RBig, Option<Distribution>), &Attack),
-) -> Result<Outcome> {
-    let count = 1 + if mean > RBig::ZERO { attack.held.further_attacks } else { 0 };
-    if scores
-        .as_ref()
-        .is_some_and(|scores| count > 1 && scores.repeat_steps(count) > Cost::MAX_STEPS / 10.0)
-    {
-        let message =
-            format!("{count} attacks have too many different totals for an exact distribution");
-        return Err(Problem::new(message).help("pass `--method sampled`, or lower `uses`"));
-    }
-    Ok(Outcome {
-        mean: mean * RBig::from(count),
-        distribution: scores.map(|scores| scores.repeated(count)),
-        margin: 0.0,
-    })
 }
 
 /// `cost` is `None` if the work was too large even to plan.
@@ -155,13 +133,4 @@ fn too_large(game: &Game, question: &Question, cost: Option<Cost>, run: Run) -> 
         "pass `--method sampled` for an estimate, \
          or {raise}roll fewer dice or hold fewer abilities at once"
     ))
-}
-
-fn size(bytes: f64) -> String {
-    let units = [(1_u64 << 40, "TiB"), (1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
-    match units.into_iter().find(|&(unit, _)| bytes >= unit as f64) {
-        Some(_) if bytes > 1e16 => format!("{} bytes", roughly(bytes)),
-        Some((unit, name)) => format!("{} {name}", (bytes / unit as f64 * 10.0).round() / 10.0),
-        None => format!("{bytes:.0} B"),
-    }
 }

@@ -6,6 +6,7 @@
 mod advice;
 mod duel;
 mod evaluate;
+mod further;
 mod kit;
 mod meter;
 mod model;

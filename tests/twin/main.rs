@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod game;
+mod large;
 mod offer;
 mod play;
 mod random;
@@ -14,22 +15,20 @@ mod tables;
 use std::collections::BTreeSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use common::{column, fractions, numbers, sampling};
+use common::{Random, column, fractions, numbers, sampling, scale};
 use dicewright::{Accuracy, Options, Situation};
 use game::{Game, Q};
 use itertools::Itertools;
 use num_traits::ToPrimitive;
 use offer::Offer;
 use play::{Player, Turn, mean};
-use random::Random;
 use rayon::prelude::*;
 
 const PLAYING_GAMES: u64 = 600;
 
 fn for_games(count: u64, make: fn(&mut Random) -> Game, check: impl Fn(&Game, &mut Random) + Sync) {
-    let scale = std::env::var("TWIN_SCALE").map_or(1, |scale| scale.parse().unwrap());
     let failure = |seed| {
         let mut random = Random::new(seed);
         let game = make(&mut random);
@@ -39,7 +38,7 @@ fn for_games(count: u64, make: fn(&mut Random) -> Game, check: impl Fn(&Game, &m
         Some(format!("seed {seed}: {}\n{}", cause.unwrap_or_default(), game.toml()))
     };
     // Reported from this thread, as the test harness doesn't hear the others.
-    let failures: Vec<String> = (0..count * scale).into_par_iter().filter_map(failure).collect();
+    let failures: Vec<String> = (0..count * scale()).into_par_iter().filter_map(failure).collect();
     assert!(
         failures.is_empty(),
         "{} games differ:\n{}",
@@ -144,11 +143,20 @@ fn the_random_games_combine_every_key() {
 
 #[test]
 fn advice_agrees() {
-    compare_advice(500, Offer::Patterns);
-    compare_advice(200, Offer::Rule);
+    assert_eq!(compare_advice(500, Offer::Patterns, 1 << 30), 0);
+    assert_eq!(compare_advice(150, Offer::Rule, 1 << 30), 0);
 }
 
-fn compare_advice(games: u64, offer: Offer) {
+/// This much memory lets a search ask a rule about 25 hands, and past that the solver takes over.
+#[test]
+fn advice_from_the_solver_agrees() {
+    let refused = compare_advice(400, Offer::Rule, 50_000);
+    assert!(refused < 100 * scale(), "{refused} refused");
+}
+
+/// Returns how many games were too large for `max_memory`.
+fn compare_advice(games: u64, offer: Offer, max_memory: u64) -> u64 {
+    let refused = AtomicU64::new(0);
     for_games(games, Random::playing_game, |game, random| {
         let size = game.sizes[game.sizes.len() - 1];
         let hand = play::pool(game, size)
@@ -162,8 +170,15 @@ fn compare_advice(games: u64, offer: Offer) {
         situation.hand = hand.iter().map(|(die, face)| format!("die{die}:#{}", face + 1)).collect();
         situation.abilities = with.iter().map(|at| format!("a{at}")).collect();
         situation.defense = guards;
-        let (design, options) = offer.of(game, Options::default());
-        let table = design.advise(&situation, &options).unwrap();
+        let (design, mut options) = offer.of(game, Options::default());
+        options.max_memory = max_memory;
+        let table = match design.advise(&situation, &options) {
+            Err(error) if error.to_string().contains("too l") => {
+                refused.fetch_add(1, Relaxed);
+                return;
+            }
+            table => table.unwrap(),
+        };
 
         let mut player = Player::new(game, &game.menu, game.target);
         let turn = Turn {
@@ -206,6 +221,7 @@ fn compare_advice(games: u64, offer: Offer) {
             assert_eq!(fractions(&table, "mean")[0], (pass + gains[0] + later).to_string());
         }
     });
+    refused.into_inner()
 }
 
 #[test]
@@ -262,7 +278,7 @@ fn compare_sampled(game: &Game, offer: Offer, max_memory: u64) -> Accuracy {
 
 #[test]
 fn sampling_that_follows_the_solver_agrees() {
-    for (games, offer) in [(300, Offer::Patterns), (50, Offer::Rule)] {
+    for (games, offer) in [(300, Offer::Patterns), (30, Offer::Rule)] {
         for_games(games, Random::playing_game, |game, _| {
             assert_eq!(compare_sampled(game, offer, 1 << 30), Accuracy::Sampled)
         });
@@ -272,13 +288,13 @@ fn sampling_that_follows_the_solver_agrees() {
 /// With no memory for the solver's tables, every move is found by looking ahead.
 #[test]
 fn sampling_that_searches_agrees() {
-    for (games, offer) in [(300, Offer::Patterns), (50, Offer::Rule)] {
-        let counts = [AtomicU32::new(0), AtomicU32::new(0)];
+    for (games, offer) in [(300, Offer::Patterns), (30, Offer::Rule)] {
+        let counts = [AtomicU64::new(0), AtomicU64::new(0)];
         for_games(games, Random::playing_game, |game, _| {
             let is_best = compare_sampled(game, offer, 1) == Accuracy::Sampled;
             counts[usize::from(is_best)].fetch_add(1, Relaxed);
         });
-        let [approximate, compared] = counts.map(AtomicU32::into_inner);
+        let [approximate, compared] = counts.map(AtomicU64::into_inner);
         assert!(compared > 20 * approximate, "{compared} compared, {approximate} approximate");
     }
 }

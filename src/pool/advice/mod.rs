@@ -1,21 +1,23 @@
 //! Ranking the moves open to one hand.
 
 mod hand;
+mod moves;
 mod outlook;
 mod words;
 
-use dashu_int::IBig;
 use dashu_ratio::RBig;
+use itertools::Itertools;
 
 use super::evaluate::{Question, evaluate};
 use super::model::{Attack, Game, Held, MAX_DICE, Role};
 use super::rules::{Merge, Rules};
 use super::score::Purpose;
 use super::solver::Want;
-use crate::error::{Problem, Result, dice};
+use crate::error::{Problem, Result};
 use crate::options::Run;
 use crate::{Cell, Situation, Table, table};
-use outlook::{Outlook, Row};
+use moves::Moves;
+use outlook::Outlook;
 use words::Words;
 
 pub(crate) fn advise(game: &Game, situation: &Situation, run: Run) -> Result<Table> {
@@ -31,33 +33,21 @@ pub(crate) fn advise(game: &Game, situation: &Situation, run: Run) -> Result<Tab
     let compile = |purpose, merge| {
         Rules::new(&as_given, &game.menu, purpose, std::slice::from_ref(&attack), merge)
     };
-    // Moves are named among all the faces, and searched among those that the rules tell apart.
     let (named, merged) =
         (compile(Purpose::Listing, Merge::Nothing)?, compile(Purpose::of(game), Merge::Means)?);
     let hand = hand::settle(game, &given, &named, &merged)?;
     let words = Words { game, rules: &named };
 
-    let too_far = || {
-        Problem::new(format!("looking ahead from these {} would take too long", dice(given.len())))
-            .help("name fewer abilities in `--with`, or fewer `--defense` dice")
-    };
-    let outlook = Outlook { words: &words, merged: &merged, attack: &attack, hand: &hand, run };
-    let rank = |rehearses: bool| {
-        let rows = if merged.scoring.has_rule() && !rehearses {
-            outlook.rank::<RBig>(rehearses)
-        } else {
-            outlook.rank::<IBig>(rehearses)
-        };
-        rows.map_err(|failure| failure.unwrap_or_else(too_far))
-    };
-    if merged.scoring.has_rule() {
-        // A search's size doesn't depend on the scores, so this refuses it before any call.
-        rank(true)?;
-    }
+    let moves = Moves::new(&words, &merged, &attack, &hand)?;
+    let outlook = Outlook { rules: &merged, attack: &attack, moves: &moves, run };
+    let way = outlook.way()?;
     let mut table = Table::new(table::Kind::Advice, caption(game, situation));
     table.layout = table::Layout::Ranking;
     let later = further_attacks(game, &attack, &counts, &mut table.notes, run)?;
-    let mut rows = rank(false)?;
+    let pass = ("pass", "keep the hand");
+    let names =
+        moves.open.iter().map(|(text, made)| (&game.abilities[made.ability].name[..], &text[..]));
+    let mut rows = [pass].into_iter().chain(names).zip(outlook.means(way)?).unique().collect_vec();
     table.preface = words.matches(&hand)?;
     if game.defense.first == Role::Attack
         && !game.sizes.iter().any(|&size| game.pool(size) == counts)
@@ -73,9 +63,9 @@ pub(crate) fn advise(game: &Game, situation: &Situation, run: Run) -> Result<Tab
             .push("the hand holds only base abilities: name others with `--with`".to_owned());
     }
 
-    let passing = rows[0].mean.clone();
-    rows.sort_by(|a, b| b.mean.cmp(&a.mean));
-    let cells = |Row { ability, words, mean }| {
+    let passing = rows[0].1.clone();
+    rows.sort_by(|a, b| b.1.cmp(&a.1));
+    let cells = |((ability, words), mean): ((&str, &str), RBig)| {
         vec![
             Cell::text(ability),
             Cell::text(words),

@@ -1,109 +1,126 @@
-//! Looking ahead from a hand, past each move that is open to it.
+//! The mean after each move open to a hand.
+//!
+//! A search visits only the hands near this one, but its size shows only as it goes. The solver
+//! covers every hand, much faster each, at a cost that is known beforehand. So a search that
+//! doesn't soon promise to end gives way to the solver, and a refusal never takes long.
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::words::Words;
-use crate::error::Problem;
-use crate::exact::Number;
+use super::moves::Moves;
+use crate::error::{Problem, Result, dice};
+use crate::exact::{Number, Width};
 use crate::options::Run;
 use crate::pool::meter::Spent;
-use crate::pool::model::{Attack, Role};
-use crate::pool::rules::{Change, Hand, Rules, dictionary_order};
+use crate::pool::model::{Attack, MAX_FACES, Role};
+use crate::pool::rules::Rules;
 use crate::pool::search::{self, Layout, Search, Worth};
+use crate::pool::solver::Job;
 
-/// The steps that a search for advice may take, and the moves that it may list.
-const BUDGET: u64 = 2_000_000_000;
-const MAX_MOVES: usize = 100_000;
-
-pub(super) struct Row {
-    pub ability: String,
-    pub words: String,
-    pub mean: RBig,
-}
+/// The steps that any search may take in machine integers: about half a second.
+const AT_FIRST: u64 = 150_000_000;
+/// The steps that one may take if its first moves show that it will need half as many at most.
+const AT_MOST: u64 = 3_000_000_000;
 
 pub(super) struct Outlook<'a> {
-    pub words: &'a Words<'a>,
-    pub merged: &'a Rules,
+    pub rules: &'a Rules,
     pub attack: &'a Attack,
-    /// In the slots of `words`.
-    pub hand: &'a [u16],
+    pub moves: &'a Moves,
     pub run: Run<'a>,
 }
 
-impl Outlook<'_> {
-    /// Passing, and then every move in the order that equal ones are preferred. It fails with no
-    /// problem if there is too much to search.
-    pub fn rank<N: Number + Worth>(&self, rehearses: bool) -> Result<Vec<Row>, Option<Problem>> {
-        if !search::can_reach_end(self.merged, self.attack) {
-            return Err(None);
+/// A way to the means that is known to be short enough.
+pub(super) enum Way<'a> {
+    Known(Vec<RBig>),
+    Search,
+    Solve(Box<Job<'a>>),
+}
+
+impl<'a> Outlook<'a> {
+    /// This doesn't call a caller's own rule.
+    pub fn way(&self) -> Result<Way<'a>> {
+        let Self { rules, attack, moves, run } = *self;
+        // A search's size doesn't depend on the scores, so made-up ones show it as well.
+        let has_rule = rules.scoring.has_rule();
+        let searched = match self.width() {
+            _ if !search::can_reach_end(rules, attack) => None,
+            Width::I32 | Width::I64 => self.search::<i64>(has_rule)?,
+            _ => self.search::<IBig>(has_rule)?,
+        };
+        if let Some(means) = searched {
+            return Ok(if has_rule { Way::Search } else { Way::Known(means) });
         }
-        let scale = N::from_big(&every_roll(self.merged, self.attack).into());
-        let mut search = Search::new(self.merged, scale);
-        search.scorer.rehearses = rehearses;
-        // A search remembers less than a byte or two for each step.
-        search.allow(BUDGET.min(self.run.max_memory));
-        self.rows(&mut search).map_err(|_| search.scorer.failure)
+        let job = Job::plan_moves(rules, attack, moves.open.iter().map(|(_, made)| made));
+        let job = job.filter(|job| job.cost.is_within(run.max_memory));
+        job.map(|job| Way::Solve(Box::new(job))).ok_or_else(|| self.too_far())
     }
 
-    fn rows<N: Number + Worth>(&self, search: &mut Search<N, N>) -> Result<Vec<Row>, Spent> {
-        let Self { words, merged, attack, hand, .. } = *self;
-        let (game, named) = (words.game, &words.rules.attack);
-        let merge_slot = |slot: usize| {
-            merged.attack.kinds[named.slots[slot].kind].slot_of[named.slots[slot].face]
-        };
-        let merge_hand = |hand: &[u16]| {
-            let mut counts: Hand = smallvec::smallvec![0; merged.attack.slots.len()];
-            hand.iter().enumerate().for_each(|(slot, &dice)| counts[merge_slot(slot)] += dice);
-            counts
-        };
-
-        let unit = merged.scoring.unit() * every_roll(merged, attack);
-        let layout = Layout::new(merged);
-        let mut position = layout.start(&attack.held, attack.defense);
-        merge_hand(hand)
-            .iter()
-            .enumerate()
-            .for_each(|(slot, &dice)| position.put(Role::Attack, slot, dice as i16));
-        let mean = |worth: N| worth.to_ratio() / &unit;
-
-        let pass = mean(search.passing(&position, Role::Attack)?);
-        let mut rows =
-            vec![Row { ability: "pass".to_owned(), words: "keep the hand".to_owned(), mean: pass }];
-        for &(ability, _) in attack.held.of(Role::Attack) {
-            let mut changes = Vec::new();
-            named.changes(&named.actions[&ability], hand, &mut |change| {
-                changes.push((change.leaves(hand), change.clone()));
-                if rows.len() + changes.len() > MAX_MOVES { Err(Spent) } else { Ok(()) }
-            })?;
-            changes.sort_by(|a, b| dictionary_order(&a.0, &b.0));
-            let mut found = Vec::new();
-            for (_, change) in changes {
-                let searched = match &change {
-                    &Change::Set { from, to }
-                        if merge_slot(from) == merge_slot(to)
-                            && words.look(from) == words.look(to) =>
-                    {
-                        continue;
-                    }
-                    &Change::Set { from, to } => {
-                        Change::Set { from: merge_slot(from), to: merge_slot(to) }
-                    }
-                    Change::Reroll(dice) => Change::Reroll(merge_hand(dice)),
-                    Change::Add(_) => change.clone(),
-                };
-                let worth = search.after(&mut position, Role::Attack, ability, &searched)?;
-                found.push((words.change(&game.abilities[ability].effect, &change, hand), worth));
+    /// The mean after passing, and then that after each move.
+    pub fn means(&self, way: Way) -> Result<Vec<RBig>> {
+        match way {
+            Way::Known(means) => Ok(means),
+            Way::Search => self.search::<RBig>(false)?.ok_or_else(|| self.too_far()),
+            Way::Solve(job) => {
+                let Moves { hand, open } = self.moves;
+                let left = open.iter().map(|(_, made)| made.change.leaves(hand));
+                self.run.progress.begin(job.cost.steps);
+                job.entries(&[hand.clone()].into_iter().chain(left).collect_vec(), self.run)
             }
-            let name = &game.abilities[ability].name;
-            rows.extend(found.into_iter().unique().map(|(words, worth)| Row {
-                ability: name.clone(),
-                words,
-                mean: mean(worth),
-            }));
         }
-        Ok(rows)
+    }
+
+    /// That of a search's sums: over a die's sides, of scores or of a rule's made-up ones.
+    fn width(&self) -> Width {
+        let bound = self.rules.scoring.working_bound().max(UBig::from(u8::MAX));
+        Width::holding(&(bound * every_roll(self.rules, self.attack) * MAX_FACES))
+    }
+
+    fn too_far(&self) -> Problem {
+        let held = dice(self.moves.hand.iter().map(|&dice| usize::from(dice)).sum());
+        Problem::new(format!("looking ahead from these {held} would take too long"))
+            .help("name fewer abilities in `--with`, or fewer `--defense` dice")
+    }
+
+    /// `None` if there is too much to search.
+    fn search<N: Number + Worth>(&self, rehearses: bool) -> Result<Option<Vec<RBig>>> {
+        let Self { rules, attack, moves, run } = *self;
+        let scale = every_roll(rules, attack);
+        let unit = rules.scoring.unit() * &scale;
+        let layout = Layout::new(rules);
+        let mut position = layout.start(&attack.held, attack.defense);
+        for (slot, &dice) in moves.hand.iter().enumerate() {
+            position.put(Role::Attack, slot, dice as i16);
+        }
+        let mut search = Search::<N, N>::new(rules, N::from_big(&scale.into()));
+        search.scorer.rehearses = rehearses;
+        let slowness = if matches!(self.width(), Width::I32 | Width::I64) { 1 } else { 4 };
+        // A search remembers less than a byte or two for each step.
+        let [at_first, at_most] =
+            [AT_FIRST / slowness, AT_MOST].map(|steps| steps.min(run.max_memory));
+        search.allow(at_first);
+
+        let mut means = Vec::new();
+        let all = [None].into_iter().chain(moves.open.iter().map(|(_, made)| Some(made)));
+        for (done, made) in all.enumerate() {
+            run.progress.advance(0.0)?;
+            let worth = match made {
+                None => search.passing(&position, Role::Attack),
+                Some(made) => search.after(&mut position, Role::Attack, made.ability, &made.change),
+            };
+            match worth {
+                Ok(worth) => means.push(worth.to_ratio() / &unit),
+                Err(Spent) => return search.scorer.failure.map_or(Ok(None), Err),
+            }
+            // Later moves mostly cost less, as they meet more that is remembered.
+            let meter = &mut search.scorer.meter;
+            if meter.used <= at_first {
+                let promises =
+                    done > 0 && meter.used / done as u64 * moves.open.len() as u64 <= at_most / 2;
+                meter.allowed = if promises { at_most } else { at_first };
+            }
+        }
+        Ok(Some(means))
     }
 }
 

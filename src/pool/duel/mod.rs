@@ -11,8 +11,9 @@ use super::evaluate::{Question, evaluate};
 use super::model::{Attack, Fighter, Game, Role};
 use super::sampler::with_score_width;
 use super::score::Purpose;
-use super::solver::{Cost, Want};
+use super::solver::Want;
 use crate::error::{Problem, Result, grouped, roughly};
+use crate::exact::limits::MAX_STEPS;
 use crate::exact::rounding::settle;
 use crate::options::Run;
 use race::Threat;
@@ -105,7 +106,7 @@ pub(super) fn all(game: &Game, run: Run) -> Result<(Vec<Duel>, bool)> {
     let pairs = bouts.pairs();
     let steps = |pair: &[usize; 2]| race::steps(pair.map(|fighter| game.fighters[fighter].hp));
     let total: f64 = pairs.iter().map(steps).sum();
-    if total > Cost::MAX_STEPS {
+    if total > MAX_STEPS {
         let message = format!(
             "too large to solve exactly: these {} duels need about {} steps, \
              and the limit is about 10¹¹",

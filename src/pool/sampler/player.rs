@@ -80,8 +80,6 @@ pub(crate) struct Player<'a, N> {
 }
 
 impl<'a, N: Number> Player<'a, N> {
-    /// Positions seldom come twice in a large pool, so only as many are kept as stay cached.
-    const REMEMBERED: usize = 20_000;
     /// The most memory that a search within the allowance takes.
     pub const MOST_BYTES: u64 = 256 << 20;
 
@@ -128,9 +126,7 @@ impl<'a, N: Number> Player<'a, N> {
                 return Ok(strategy.play(at, roll, throw).clone());
             }
         };
-        if self.search.remembered() > Self::REMEMBERED {
-            self.search.forget();
-        }
+        self.search.make_room();
         self.search.allow(self.allowance);
 
         let shown =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::tracker::Tracker;
+use super::tracker::{Stack, Tracker};
 use super::{Priced, Scoring};
 use crate::error::Problem;
 use crate::exact::Number;
@@ -77,8 +77,18 @@ impl<'a, N: Number> Scorer<'a, N> {
     /// The final score of a hand, in steps of one over [`Scoring::unit`].
     #[inline]
     pub fn score(&mut self, hand: &[u16]) -> Result<N, Spent> {
-        let points = self.points(hand)?;
-        Ok(self.reached(&points).map_or(points, |reached| N::from(reached.into())))
+        self.points(hand).map(|points| self.judged(points))
+    }
+
+    /// The final score of a hand with these points.
+    #[inline]
+    pub fn judged(&self, points: N) -> N {
+        self.reached(&points).map_or(points, |reached| N::from(reached.into()))
+    }
+
+    /// A quicker way to the points of hands that come in order of rank, if there is one.
+    pub fn stack(&self) -> Option<Stack<N>> {
+        self.scoring.is_quick().then(|| self.tracker.stack(self.tokens))
     }
 
     /// Whether these points reach the target, if there is one.

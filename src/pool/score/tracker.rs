@@ -1,7 +1,7 @@
 //! Following a plain hand as dice come and go: how many it has of each pattern's groups, and the
 //! total of the patterns that are simple enough to keep up to date.
 //!
-//! A die that comes adds just the matches that hold it. Their number is a short product of
+//! Dice that come add just the matches that hold any. Their number is a short product of
 //! binomials in the other dice, so a change of one die costs a few multiplications.
 
 use std::ops::Range;
@@ -19,10 +19,13 @@ struct Factor {
     binomials: usize,
 }
 
-/// The matches of one make-up that hold a given die.
+/// The matches of one make-up that hold dice of a given reading.
+#[derive(Clone)]
 struct Gain<N> {
     points: N,
-    /// Two factors serve nearly every pattern, and a fixed number of them needs no branch.
+    /// That of the reading's own group.
+    own: Factor,
+    /// Two more factors serve nearly every pattern, and a fixed number of them needs no branch.
     factors: [Factor; 2],
     more: Vec<Factor>,
 }
@@ -67,17 +70,16 @@ impl<N: Number> Tracker<N> {
                 let Some(own) = *group else { continue };
                 reading.groups.push(first + own);
                 let makeups = scoring.tracked(priced).unwrap_or_default().iter();
-                for (parts, price) in
-                    makeups.filter(|(parts, _)| parts.iter().any(|part| part.0 == own))
-                {
-                    let others = parts
-                        .iter()
-                        .map(|&(group, dice)| (group, dice - usize::from(group == own)));
-                    let mut factors = others.filter(|&(_, dice)| dice > 0).map(|(group, dice)| {
-                        Factor { group: first + group, binomials: dice * stride }
-                    });
+                for (parts, price) in makeups {
+                    let Some(part) = parts.iter().find(|part| part.0 == own) else { continue };
+                    let factor = |&(group, dice): &Part| Factor {
+                        group: first + group,
+                        binomials: dice * stride,
+                    };
+                    let mut factors = parts.iter().filter(|part| part.0 != own).map(factor);
                     reading.gains.push(Gain {
                         points: N::from_big(&priced.points[*price]),
+                        own: factor(part),
                         factors: [(); 2].map(|()| factors.next().unwrap_or_default()),
                         more: factors.collect(),
                     });
@@ -120,35 +122,84 @@ impl<N: Number> Tracker<N> {
         let lags = |shown: u16, held: u16| if COMES { shown < held } else { shown > held };
         let mut steps = 0;
         for (reading, (shown, &held)) in chart.readings.iter().zip(shown.iter_mut().zip(held)) {
-            while lags(*shown, held) {
-                if COMES {
-                    *total += &chart.gain(reading, groups);
-                    reading.groups.iter().for_each(|&group| groups[group] += 1);
-                    *shown += 1;
-                } else {
-                    *shown -= 1;
-                    reading.groups.iter().for_each(|&group| groups[group] -= 1);
-                    *total -= &chart.gain(reading, groups);
-                }
-                steps += 5 + reading.groups.len() + 2 * reading.gains.len();
+            if !lags(*shown, held) {
+                continue;
             }
+            let dice = std::mem::replace(shown, held).abs_diff(held);
+            if COMES {
+                *total += &chart.gain(reading, groups, dice);
+                reading.groups.iter().for_each(|&group| groups[group] += dice);
+            } else {
+                reading.groups.iter().for_each(|&group| groups[group] -= dice);
+                *total -= &chart.gain(reading, groups, dice);
+            }
+            steps += usize::from(dice) * (5 + reading.groups.len() + 2 * reading.gains.len());
         }
         steps
+    }
+
+    /// For hands whose entries have these `tokens`.
+    pub fn stack(&self, tokens: &[usize]) -> Stack<N> {
+        let mut reached = vec![false; self.groups.len()];
+        let slots = tokens.iter().map(|&token| {
+            let Reading { groups, gains } = &self.chart.readings[token];
+            groups.iter().for_each(|&group| reached[group] = true);
+            // A match that needs dice of a later slot is counted when those come.
+            let open = |factor: &Factor| factor.binomials == 0 || reached[factor.group];
+            let gains = gains.iter().filter(|gain| gain.factors.iter().chain(&gain.more).all(open));
+            Reading { groups: groups.clone(), gains: gains.cloned().collect() }
+        });
+        Stack {
+            slots: slots.collect(),
+            chart: self.chart.clone(),
+            layers: Vec::new(),
+            groups: vec![0; self.groups.len()],
+            total: N::ZERO,
+        }
+    }
+}
+
+/// A hand built up slot by slot. The total below each is kept, so dice leave at no cost from the
+/// last slots, which are the ones that change between hands in order of rank.
+pub(crate) struct Stack<N> {
+    chart: Arc<Chart<N>>,
+    slots: Vec<Reading<N>>,
+    /// A slot, its dice, and the total without them.
+    layers: Vec<(usize, u16, N)>,
+    groups: Vec<u16>,
+    total: N,
+}
+
+impl<N: Number> Stack<N> {
+    /// The points of a hand that agrees with the last one before the slot `changed`.
+    #[inline]
+    pub fn points(&mut self, hand: &[u16], changed: usize) -> &N {
+        let Self { chart, slots, layers, groups, total } = self;
+        while let Some((slot, dice, below)) = layers.pop_if(|layer| layer.0 >= changed) {
+            slots[slot].groups.iter().for_each(|&group| groups[group] -= dice);
+            *total = below;
+        }
+        for (slot, &dice) in hand.iter().enumerate().skip(changed).filter(|&(_, &dice)| dice > 0) {
+            layers.push((slot, dice, total.clone()));
+            *total += &chart.gain(&slots[slot], groups, dice);
+            slots[slot].groups.iter().for_each(|&group| groups[group] += dice);
+        }
+        total
     }
 }
 
 impl<N: Number> Chart<N> {
-    /// What one more die of `reading` adds to a hand of `groups`.
-    #[inline]
-    fn gain(&self, reading: &Reading<N>, groups: &[u16]) -> N {
-        let ways =
-            |factor: &Factor| &self.binomials[factor.binomials + usize::from(groups[factor.group])];
+    /// What so many more dice of `reading` add to a hand of `groups`.
+    #[inline(always)]
+    fn gain(&self, reading: &Reading<N>, groups: &[u16], dice: u16) -> N {
+        let at = |factor: &Factor| factor.binomials + usize::from(groups[factor.group]);
+        let ways = |factor: &Factor| &self.binomials[at(factor)];
         let mut sum = N::ZERO;
-        for Gain { points, factors: [a, b], more } in &reading.gains {
-            sum += &more
-                .iter()
-                .fold(ways(a).times(ways(b)), |all, factor| all.times(ways(factor)))
-                .times(points);
+        for Gain { points, own, factors: [a, b], more } in &reading.gains {
+            let mut new = self.binomials[at(own) + usize::from(dice)].clone();
+            new -= ways(own);
+            let all = new.times(ways(a)).times(ways(b));
+            sum += &more.iter().fold(all, |all, factor| all.times(ways(factor))).times(points);
         }
         sum
     }

@@ -59,13 +59,16 @@ impl<'a, N: Number, W: Worth> Search<'a, N, W> {
         self.scorer.meter = Meter::allowing(steps);
     }
 
-    pub fn remembered(&self) -> usize {
-        self.memo.len() + self.scorer.remembered()
-    }
-
-    pub fn forget(&mut self) {
-        self.memo.clear();
-        self.scorer.forget();
+    /// Forgets what has grown too much to keep from one attack to the next.
+    pub fn make_room(&mut self) {
+        // Positions seldom come twice in a large pool, so only as many are kept as stay cached.
+        if self.memo.len() > 20_000 {
+            self.memo.clear();
+        }
+        // The small hands that scoring works through come again and again, and cost far more.
+        if self.scorer.remembered() > 800_000 {
+            self.scorer.forget();
+        }
     }
 
     /// The mean final score under best play. `position` is left as it was, unless this fails.

@@ -41,19 +41,19 @@ impl Worth for f64 {
 }
 
 /// Exact, given a step's worth that divides by every die still to be rolled.
-impl Worth for IBig {
-    const ZERO: Self = IBig::ZERO;
+impl<I: Int> Worth for I {
+    const ZERO: Self = <I as Number>::ZERO;
 
     fn of_score<N: Number>(&self, score: &N) -> Self {
-        self * score.to_ratio().numerator()
+        self.times(&I::from_big(score.to_ratio().numerator()))
     }
 
     fn add_times(&mut self, other: &Self, weight: u32) {
-        *self += other * weight;
+        *self += &other.times(&I::from(weight as i32));
     }
 
     fn divided(self, sides: u32) -> Self {
-        self.over(&sides.into())
+        self.over(&I::from(sides as i32))
     }
 
     fn compare(&self, other: &Self) -> Ordering {

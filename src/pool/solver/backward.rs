@@ -7,80 +7,25 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::contest::Arena;
-use super::graph::{Graph, Id, Node, Op};
-use super::hands::{Census, Shape, Space};
+use super::first_rolls::FirstRolls;
+use super::graph::{Id, Op};
+use super::hands::Census;
 use super::kernels::Board;
+use super::links::Space;
 use super::picks::Picks;
+use super::schedule::fleeting;
 use super::scores::Scores;
-use super::weights::Weights;
-use super::{Job, Want};
+use super::{Job, Want, weights};
 use crate::Progress;
 use crate::error::Result;
-use crate::exact::{Int, Width};
+use crate::exact::Int;
+use crate::pool::rules::Hand;
 
 /// A large table is filled in parts of about this many entries, which stay in a core's cache.
-const PART: usize = 1 << 14;
-/// Tables are filled side by side until together they take this much memory.
-const WINDOW_BYTES: f64 = 16e6;
+pub(super) const PART: usize = 1 << 15;
 
-/// Tables that need none of each other, and so are filled at once.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Wave {
-    /// The first rolls whose weights are needed from this wave on.
-    pub weigh: Vec<Shape>,
-    pub fill: Vec<Id>,
-    /// What no later wave needs.
-    pub free: Vec<Id>,
-    pub unweigh: Vec<Shape>,
-}
-
-/// Takes the tables in the order planned, where those that belong together lie together, a
-/// window at a time. The peak memory is then known beforehand, whatever the threads do.
-pub(super) fn schedule(graph: &Graph, roots: &[Id], want: Want, width: Width) -> Vec<Wave> {
-    let nodes = &graph.nodes;
-    // Following the moves needs the scores, and of the means only those that decide a move.
-    let decides = |node: &Node| matches!(node.op, Op::End | Op::Best { .. });
-    let mut needed = nodes.iter().map(|node| want == Want::Means || decides(node)).collect_vec();
-    let mut kept =
-        nodes.iter().map(|node| want != Want::Means && matches!(node.op, Op::End)).collect_vec();
-    for (id, node) in nodes.iter().enumerate().rev() {
-        // A defender's moves are worked out from the values of what it may leave.
-        let replayed = want != Want::Means && matches!(node.op, Op::Contest { .. });
-        for input in node.op.inputs() {
-            needed[input] |= needed[id] || replayed;
-            kept[input] |= replayed;
-        }
-    }
-
-    let mut waves: Vec<Wave> = Vec::new();
-    let (mut filled_in, mut last_read) = (vec![0; nodes.len()], vec![0; nodes.len()]);
-    let (mut window_start, mut window_bytes) = (0, 0.0);
-    for (id, node) in nodes.iter().enumerate().filter(|&(id, _)| needed[id]) {
-        if window_bytes > WINDOW_BYTES {
-            (window_start, window_bytes) = (waves.len(), 0.0);
-        }
-        window_bytes += node.hands * width.bytes();
-        let inputs = node.op.inputs();
-        let wave = inputs.iter().map(|&input| filled_in[input] + 1).fold(window_start, usize::max);
-        waves.resize_with(waves.len().max(wave + 1), Wave::default);
-        waves[wave].fill.push(id);
-        filled_in[id] = wave;
-        inputs.into_iter().chain([id]).for_each(|read| last_read[read] = last_read[read].max(wave));
-    }
-
-    (0..nodes.len())
-        .filter(|&id| needed[id] && !kept[id])
-        .for_each(|id| waves[last_read[id]].free.push(id));
-    if want == Want::Means {
-        let first_rolls = roots.iter().map(|&root| (&nodes[root].shape, filled_in[root]));
-        for (shape, used) in &first_rolls.sorted().chunk_by(|&(shape, _)| shape) {
-            let used = used.map(|(_, wave)| wave).collect_vec();
-            waves[used[0]].weigh.push(shape.clone());
-            waves[used[used.len() - 1]].unweigh.push(shape.clone());
-        }
-    }
-    waves
-}
+/// Makes some numbers of the part of a node's table from some rank on.
+type Read<'r, N> = dyn Fn(Id, usize, &[N]) -> Vec<IBig> + Sync + 'r;
 
 /// A job being solved in the integer `N`.
 pub(super) struct Solver<'a, N> {
@@ -124,31 +69,60 @@ impl<'a, N: Int> Solver<'a, N> {
     }
 
     pub fn means(&self) -> Result<Vec<RBig>> {
-        let Job { graph, roots, rules, .. } = self.job;
-        let unit = &self.job.unit * &self.job.scale;
-        let mut means: FxHashMap<Id, RBig> = roots.iter().map(|&root| (root, RBig::ZERO)).collect();
-        let mut weights = FxHashMap::<&Shape, Weights>::default();
+        let Job { graph, roots, rules, unit, scale, .. } = self.job;
+        let (first_rolls, unit) = (self.first_rolls(), unit * scale);
+        let weigh = |id: Id, start, part: &[N]| {
+            vec![first_rolls.weigh(&graph.nodes[id].shape, start, part)]
+        };
+        let mean = |(id, sums): (Id, Vec<IBig>)| {
+            let total = weights::total(&rules.attack, &graph.nodes[id].shape);
+            (id, RBig::from_parts(sums.into_iter().sum(), total * &unit))
+        };
+        let means: FxHashMap<Id, RBig> = self.read_roots(&weigh)?.into_iter().map(mean).collect();
+        Ok(roots.iter().map(|root| means[root].clone()).collect())
+    }
+
+    /// The entry of each root's table for its one of `hands`.
+    pub fn entries(&self, hands: &[Hand]) -> Result<Vec<RBig>> {
+        let Job { graph, roots, unit, scale, .. } = self.job;
+        let rank =
+            |(&id, hand): (&Id, &Hand)| (id, graph.census.rank(&graph.nodes[id].shape, hand));
+        let wanted = roots.iter().zip(hands).map(rank).collect_vec();
+        let ranks = wanted.iter().copied().sorted().dedup().into_group_map();
+        let found = self.read_roots(&|id, start, part| {
+            let later = &ranks[&id][ranks[&id].partition_point(|&rank| rank < start)..];
+            later.iter().map_while(|rank| part.get(rank - start)).cloned().map_into().collect()
+        })?;
+        let entry = |(id, rank): &(Id, usize)| {
+            let at = ranks[id].partition_point(|other| other < rank);
+            RBig::from_parts(found[id][at].clone(), unit * scale)
+        };
+        Ok(wanted.iter().map(entry).collect())
+    }
+
+    /// Fills every table, and gathers what `read` makes of the parts of each root's.
+    fn read_roots(&self, read: &Read<N>) -> Result<FxHashMap<Id, Vec<IBig>>> {
+        let Job { graph, roots, waves, .. } = self.job;
+        let fleeting = fleeting(graph, Want::Means);
+        let mut found: FxHashMap<Id, _> = roots.iter().map(|&root| (root, Vec::new())).collect();
         let mut tables = vec![Vec::new(); graph.nodes.len()];
-        for wave in &self.job.waves {
-            let weigh = |shape: &Shape| Weights::new(&rules.attack, shape, self.attack.len(shape));
-            weights.par_extend(wave.weigh.par_iter().map(|shape| (shape, weigh(shape))));
-            let filled = wave.fill.par_iter().map(|&id| {
-                let table = self.table(id, &tables)?;
-                let mean = means.contains_key(&id).then(|| {
-                    let weights = &weights[&graph.nodes[id].shape];
-                    RBig::from_parts(weights.weigh(&table), &weights.total * &unit)
-                });
-                // Letting go at once lets the next table have the same, still cached, memory.
-                Ok((if wave.free.binary_search(&id).is_ok() { Vec::new() } else { table }, mean))
-            });
-            for (&id, (table, mean)) in wave.fill.iter().zip(filled.collect::<Result<Vec<_>>>()?) {
+        for wave in waves {
+            let fill = |&id: &Id| {
+                self.table(id, &tables, fleeting[id], found.contains_key(&id).then_some(read))
+            };
+            let filled: Result<Vec<_>> = wave.fill.par_iter().with_max_len(1).map(fill).collect();
+            for (&id, (table, numbers)) in wave.fill.iter().zip(filled?) {
                 tables[id] = table;
-                means.extend(mean.map(|mean| (id, mean)));
+                found.entry(id).and_modify(|found| *found = numbers);
             }
             wave.free.iter().for_each(|&id| tables[id] = Vec::new());
-            wave.unweigh.iter().for_each(|shape| drop(weights.remove(shape)));
         }
-        Ok(roots.iter().map(|root| means[root].clone()).collect())
+        Ok(found)
+    }
+
+    pub fn first_rolls(&self) -> FirstRolls {
+        let Job { graph, weighed, rules, split, .. } = self.job;
+        FirstRolls::new(&rules.attack, graph, weighed, *split)
     }
 
     /// The tables that are kept for following the moves, and the attacker's moves.
@@ -158,7 +132,7 @@ impl<'a, N: Int> Solver<'a, N> {
         let mut picks = Picks(vec![Vec::new(); graph.nodes.len()]);
         for wave in &self.job.waves {
             let filled = wave.fill.par_iter().map(|&id| {
-                let table = self.table(id, &tables)?;
+                let (table, _) = self.table(id, &tables, false, None)?;
                 Ok((picks.of(graph, &board, &tables, id, &table), table))
             });
             for (&id, filled) in wave.fill.iter().zip(filled.collect::<Result<Vec<_>>>()?) {
@@ -172,40 +146,64 @@ impl<'a, N: Int> Solver<'a, N> {
         Ok((tables, picks))
     }
 
-    fn table(&self, id: Id, tables: &[Vec<N>]) -> Result<Vec<N>> {
-        let node = &self.job.graph.nodes[id];
-        let board = self.board();
-        let mut table = vec![N::ZERO; board.len(node)];
-        let steps = self.job.steps_of(id, self.job.cost.scoring_steps) / node.hands;
-        let done = |part: &[N]| self.progress.advance(steps * part.len() as f64);
-        let mut in_parts = |len: usize, fill: &(dyn Fn(usize, &mut [N]) -> Result<()> + Sync)| {
-            let parts = table.par_chunks_mut(len).enumerate();
-            parts.try_for_each(|(at, part)| fill(at * len, part).and_then(|()| done(part)))
+    /// Fills a table, which is left empty if it is `fleeting`. Each part is given to `read` while
+    /// it is still cached.
+    fn table(
+        &self,
+        id: Id,
+        tables: &[Vec<N>],
+        fleeting: bool,
+        read: Option<&Read<N>>,
+    ) -> Result<(Vec<N>, Vec<IBig>)> {
+        let (node, board) = (&self.job.graph.nodes[id], self.board());
+        let (hands, steps) = (board.len(node), self.job.steps_of(id, self.job.cost.scoring_steps));
+        let in_parts = |len: usize, fill: &(dyn Fn(usize, &mut [N]) -> Result<()> + Sync)| {
+            let work = |at: usize, part: &mut [N]| {
+                fill(at * len, part)?;
+                self.progress.advance(steps * part.len() as f64 / node.hands)?;
+                Ok(read.map_or_else(Vec::new, |read| read(id, at * len, part)))
+            };
+            let mut table = vec![N::ZERO; if fleeting { 0 } else { hands }];
+            let numbers: Result<Vec<_>> = if fleeting {
+                let parts = (0..hands.div_ceil(len)).into_par_iter();
+                parts.map(|at| work(at, &mut vec![N::ZERO; len.min(hands - at * len)])).collect()
+            } else {
+                table.par_chunks_mut(len).enumerate().map(|(at, part)| work(at, part)).collect()
+            };
+            Ok((table, numbers?.concat()))
         };
         match &node.op {
-            Op::End if let Some(listed) = &self.job.listed => in_parts(PART, &|start, part| {
-                for (entry, &place) in part.iter_mut().zip(&listed.places[id][start..]) {
-                    *entry = N::from_big(&listed.scores[place as usize]).times(&self.scale);
-                }
-                Ok(())
-            })?,
-            Op::End => in_parts(PART / 4, &|start, part| {
-                let first = self.job.graph.census.hand(&node.shape, start);
-                self.scores.fill(&self.attack, first, &self.scale, part)
-            })?,
+            Op::End => in_parts(PART / 8, &|start, part| self.score(id, start, part)),
             Op::Contest { contest, left } => {
-                let arena = Arena::new(self, *contest, left, tables);
+                let arena = Arena::new(self, *contest, left, tables).settled();
                 in_parts(arena.lanes(), &|start, part| {
                     arena.fill(start, part);
                     Ok(())
-                })?;
+                })
             }
             _ => in_parts(self.attack.part_len(&node.shape, PART), &|start, part| {
                 board.fill(node, tables, start, part);
                 Ok(())
-            })?,
+            }),
         }
-        Ok(table)
+    }
+
+    /// Fills the entries from `start` on of an end.
+    fn score(&self, id: Id, start: usize, part: &mut [N]) -> Result<()> {
+        let graph = &self.job.graph;
+        if let Some(listed) = &self.job.listed {
+            for (entry, &place) in part.iter_mut().zip(&listed.places[id][start..]) {
+                *entry = N::from_big(&listed.scores[place as usize]).times(&self.scale);
+            }
+        } else {
+            let first = graph.census.hand(&graph.nodes[id].shape, start);
+            self.scores.fill(self.attack.side, first, &self.scale, part)?;
+        }
+        // Every other entry is a mean or a choice of these, so this guards all the unchecked sums.
+        let below = self.beyond.times(&N::from(-1));
+        let within = part.iter().all(|entry| below < *entry && *entry < self.beyond);
+        assert!(within, "no score passes the bound that the width was chosen for");
+        Ok(())
     }
 
     /// A table's entry as the score that it stands for, in steps of one over the job's unit.

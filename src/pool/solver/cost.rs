@@ -8,8 +8,10 @@ use itertools::Itertools;
 
 use super::graph::{Graph, Id, Node, Op, Step};
 use super::hands::Shape;
-use super::{Job, Want, scores, weights};
+use super::{Job, Want, schedule, scores, weights};
 use crate::Scoring;
+use crate::exact::Width;
+use crate::exact::limits::MAX_STEPS;
 use crate::pool::meter::Meter;
 use crate::pool::rules::{Action, Hand, Side};
 
@@ -26,8 +28,6 @@ pub(crate) struct Cost {
 }
 
 impl Cost {
-    pub const MAX_STEPS: f64 = 1e11;
-
     /// The cost of doing this and then `other`.
     pub fn then(self, other: Self) -> Self {
         Self {
@@ -40,7 +40,7 @@ impl Cost {
 
     pub fn is_within(self, max_memory: u64) -> bool {
         // Ranks are held in 32 bits.
-        self.steps <= Self::MAX_STEPS
+        self.steps <= MAX_STEPS
             && self.bytes <= max_memory as f64
             && self.hands <= f64::from(u32::MAX)
     }
@@ -72,7 +72,7 @@ pub(super) fn of_node(graph: &Graph, side: &Side, shape: &Shape, op: &Op) -> f64
                 hands * (2.0 + blows.len() as f64)
                     + victims.map(|&(slot, _)| showing_slot(slot)).sum::<f64>()
             }
-            Op::Contest { contest, .. } => hands * graph.contests[*contest].steps,
+            Op::Contest { contest, .. } => hands * graph.contests[*contest].mean_steps,
         }
 }
 
@@ -93,34 +93,60 @@ impl Job<'_> {
             * match node.op {
                 Op::End | Op::Best { .. } => node.hands * Meter::LOOKUP as f64,
                 Op::Roll { .. } | Op::Cancel { .. } => 2.0 * node.steps,
-                Op::Contest { .. } => 12.0 * node.steps,
+                Op::Contest { contest, .. } => {
+                    12.0 * node.hands * self.graph.contests[contest].steps
+                }
             }
     }
 
     /// The memory that filling these tables takes for a moment, besides the tables.
     fn scratch_of(&self, ids: &[Id]) -> f64 {
         // A fixed number, so that the estimate is the same on every machine.
-        const THREADS: f64 = 16.0;
-        let (bytes, faces) = (self.width.bytes(), self.rules.defense.slots.len() as f64);
+        const THREADS: f64 = 8.0;
+        let (bytes, faces) = (self.entry_bytes(), self.rules.defense.slots.len());
         let (mut arenas, mut batch) = (0.0, 0.0_f64);
-        for &id in ids {
-            if let Op::Contest { contest, left } = &self.graph.nodes[id].op {
-                let contest = &self.graph.contests[*contest];
-                arenas += left.iter().map(|&input| self.graph.nodes[input].hands).sum::<f64>();
-                batch = batch.max(contest.entries * contest.lanes() as f64);
+        for node in ids.iter().map(|&id| &self.graph.nodes[id]) {
+            arenas += self.graph.arena_bytes(node, bytes, faces);
+            if let Op::Contest { contest, .. } = node.op {
+                let contest = &self.graph.contests[contest];
+                let lanes = contest.lanes() as f64;
+                // Batches that outgrow a cache are few at a time, or the steps would be too many.
+                let at_once = if lanes > 1.0 { THREADS } else { 3.0 };
+                batch = batch.max(contest.entries * (at_once * lanes).min(node.hands));
             }
         }
-        arenas * (2.0 * bytes + 4.0 * faces) + THREADS * batch * (bytes + 4.0)
+        arenas + batch * (bytes + 4.0)
+    }
+
+    /// The memory of a number of about so many bits.
+    fn bytes_of(&self, bits: f64) -> f64 {
+        /// A big integer holds up to 128 bits in itself.
+        const INLINE: f64 = 24.0;
+        let Width::Big { .. } = self.width else { return self.width.bytes() };
+        let longer = ((bits - 128.0) / 32.0 + 0.5).clamp(0.0, 1.0);
+        INLINE + longer * (32.0 + bits / 8.0)
+    }
+
+    /// The memory of one mean.
+    fn entry_bytes(&self) -> f64 {
+        self.bytes_of(self.beyond.bit_len() as f64)
+    }
+
+    /// The memory of one weight, on the way from this first roll. Most are far below their share.
+    fn weight_bytes(&self, root: &Node) -> f64 {
+        let total = weights::total(&self.rules.attack, &root.shape) * &self.scale;
+        self.bytes_of(total.bit_len() as f64 - 1.3 * libm::log2(root.hands))
     }
 }
 
 /// The job's cost, and the memory that following one attack forward takes.
 pub(super) fn estimate(job: &Job) -> Option<(Cost, f64)> {
-    const MEMO_BYTES: f64 = 80.0;
+    const MEMO_BYTES: f64 = 64.0;
+    const NODE_BYTES: f64 = 500.0;
     let (rules, nodes) = (job.rules, &job.graph.nodes);
     let ends = || nodes.iter().filter(|node| matches!(node.op, Op::End));
     let hands = nodes.iter().map(|node| node.hands).fold(0.0, f64::max);
-    let mut cost = Cost { hands, ..Cost::default() };
+    let mut cost = Cost { hands, bytes: nodes.len() as f64 * NODE_BYTES, ..Cost::default() };
 
     let scored: f64 = ends().map(|node| node.hands).sum();
     let met = rules.scoring.remembered(ends().map(|node| &node.shape[..]));
@@ -169,6 +195,10 @@ pub(super) fn estimate(job: &Job) -> Option<(Cost, f64)> {
     if job.want == Want::Distributions {
         let mut meter = Meter::allowing(300_000_000);
         for &root in job.roots.iter().unique() {
+            if matches!(nodes[root].op, Op::End) {
+                cost.steps += job.forward_steps_of(root);
+                continue;
+            }
             let (steps, peak) = forward_cost(job, root, &mut meter)?;
             cost.steps += steps;
             forward_bytes = forward_bytes.max(peak);
@@ -222,20 +252,16 @@ fn pick_bytes(node: &Node) -> f64 {
 fn backward_cost(job: &Job, scoring_steps: f64) -> (f64, f64) {
     let nodes = &job.graph.nodes;
     let picks = |id: Id| if job.want == Want::Means { 0.0 } else { pick_bytes(&nodes[id]) };
-    let bytes = |&id: &Id| nodes[id].hands * job.width.bytes() + picks(id);
+    let fleeting = schedule::fleeting(&job.graph, job.want);
+    let entries = |id: Id| if fleeting[id] { 0.0 } else { nodes[id].hands };
+    let bytes = |&id: &Id| entries(id) * job.entry_bytes() + picks(id);
     let freed = |&id: &Id| bytes(&id) - if nodes[id].op.is_halfway() { 0.0 } else { picks(id) };
-    let weight_limbs =
-        |shape: &Shape| weights::total(&job.rules.attack, shape).bit_len().div_ceil(32) as f64;
-    let weight_bytes = |shape: &Shape| 4.0 * job.graph.census.of_shape(shape) * weight_limbs(shape);
-    let (mut steps, mut held, mut peak) = (0.0, 0.0, 0.0_f64);
+    let (mut steps, mut held, mut peak) = (job.split.steps, job.split.bytes, 0.0_f64);
     for wave in &job.waves {
         steps += wave.fill.iter().map(|&id| job.steps_of(id, scoring_steps)).sum::<f64>();
-        let weighed = wave.weigh.iter().map(weight_bytes).sum::<f64>();
-        steps += 4.0 * weighed;
-        held += weighed + wave.fill.iter().map(bytes).sum::<f64>();
+        held += wave.fill.iter().map(bytes).sum::<f64>();
         peak = peak.max(held + job.scratch_of(&wave.fill));
-        held -= wave.free.iter().map(freed).sum::<f64>()
-            + wave.unweigh.iter().map(weight_bytes).sum::<f64>();
+        held -= wave.free.iter().map(freed).sum::<f64>();
     }
     (steps, peak)
 }
@@ -243,7 +269,8 @@ fn backward_cost(job: &Job, scoring_steps: f64) -> (f64, f64) {
 /// The steps and the peak memory of following one attack forward.
 fn forward_cost(job: &Job, root: Id, meter: &mut Meter) -> Option<(f64, f64)> {
     let nodes = &job.graph.nodes;
-    let bytes = |id: Id| nodes[id].hands * job.width.bytes();
+    let weight_bytes = job.weight_bytes(&nodes[root]);
+    let bytes = |id: Id| nodes[id].hands * weight_bytes;
     let mut waiting = BTreeSet::from([root]);
     let (mut steps, mut held, mut peak) = (0.0, bytes(root), 0.0_f64);
     while let Some(id) = waiting.pop_last() {
@@ -251,7 +278,8 @@ fn forward_cost(job: &Job, root: Id, meter: &mut Meter) -> Option<(f64, f64)> {
         meter.spend(Meter::LOOKUP * (1 + inputs.len())).ok()?;
         held += inputs.into_iter().filter(|&input| waiting.insert(input)).map(bytes).sum::<f64>();
         steps += job.forward_steps_of(id);
-        peak = peak.max(held + job.scratch_of(&[id]));
+        let marks = if let Op::Cancel { .. } = nodes[id].op { 8.0 * nodes[id].hands } else { 0.0 };
+        peak = peak.max(held + job.scratch_of(&[id]) + marks);
         held -= bytes(id);
     }
     Some((steps, peak))

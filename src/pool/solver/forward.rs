@@ -3,12 +3,14 @@
 use std::collections::BTreeMap;
 
 use dashu_base::UnsignedAbs;
+use dashu_int::IBig;
 use itertools::Itertools;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::backward::Solver;
+use super::backward::{PART, Solver};
 use super::contest::Arena;
+use super::first_rolls::FirstRolls;
 use super::graph::{Blow, Graph, Id, Node, Op};
 use super::kernels::Board;
 use super::picks::Picks;
@@ -77,8 +79,8 @@ impl<'a, N: Int> Flows<'a, N> {
         let board = self.board;
         N::divide_all(&mut weights, sides);
         let mut misses = vec![sides; weights.len()];
-        let mut last_blow = vec![usize::MAX; weights.len()];
-        for (at, blow) in blows.iter().enumerate() {
+        let mut last_blow = vec![u32::MAX; weights.len()];
+        for (blow, at) in blows.iter().zip(0..) {
             let share = N::from(blow.weight as i32);
             for &(slot, from) in &blow.victims {
                 let onward = self.at(from);
@@ -100,8 +102,14 @@ impl<N: Int> Solver<'_, N> {
     /// Follows up to `at_once` attacks at a time.
     pub fn distributions(&self, at_once: usize) -> Result<Vec<Distribution>> {
         let (tables, picks) = self.picks()?;
-        let mut found = FxHashMap::default();
-        for roots in self.job.roots.iter().copied().unique().collect_vec().chunks(at_once) {
+        let first_rolls = self.first_rolls();
+        let tallied = self.job.weighed.par_iter().map(|&root| {
+            self.progress.advance(self.job.forward_steps_of(root))?;
+            Ok((root, self.tally(root, &tables[root], &first_rolls)))
+        });
+        let mut found = tallied.collect::<Result<FxHashMap<_, _>>>()?;
+        let others = self.job.roots.iter().copied().filter(|root| !found.contains_key(root));
+        for roots in others.unique().collect_vec().chunks(at_once) {
             let followed = roots
                 .par_iter()
                 .with_max_len(1)
@@ -111,9 +119,29 @@ impl<N: Int> Solver<'_, N> {
         Ok(self.job.roots.iter().map(|root| found[root].clone()).collect())
     }
 
+    /// For an attack that ends with its first roll.
+    fn tally(&self, root: Id, scores: &[N], first_rolls: &FirstRolls) -> Distribution {
+        const LEN: usize = 2 * PART;
+        let shape = &self.job.graph.nodes[root].shape;
+        let parts = scores.par_chunks(LEN).enumerate();
+        let tallies = parts.map(|(at, part)| first_rolls.tally(shape, at * LEN, part));
+        self.distribution(tallies.reduce(FxHashMap::default, |mut all, part| {
+            part.into_iter().for_each(|(score, weight)| *all.entry(score).or_default() += weight);
+            all
+        }))
+    }
+
+    fn distribution(&self, scores: FxHashMap<&N, impl Into<IBig>>) -> Distribution {
+        let outcomes = scores
+            .into_iter()
+            .map(|(score, weight)| (self.unscaled(score), weight.into().unsigned_abs()));
+        Distribution::new(outcomes, self.job.unit.clone())
+    }
+
     fn follow(&self, root: Id, tables: &[Vec<N>], picks: &Picks) -> Result<Distribution> {
         let (graph, board) = (&self.job.graph, self.board());
-        let first = weights::listed(self.attack.side, &graph.nodes[root].shape, &self.scale);
+        let node = &graph.nodes[root];
+        let first = weights::listed(self.attack.side, &node.shape, board.len(node), &self.scale);
         let mut flows = Flows::new(graph, &board, root, first);
         let mut scores = FxHashMap::<&N, N>::default();
         let passed = |id| self.progress.advance(self.job.forward_steps_of(id));
@@ -126,9 +154,6 @@ impl<N: Int> Solver<'_, N> {
                 }
             }
         }
-        let outcomes = scores
-            .into_iter()
-            .map(|(score, weight)| (self.unscaled(score), weight.into().unsigned_abs()));
-        Ok(Distribution::new(outcomes, self.job.unit.clone()))
+        Ok(self.distribution(scores))
     }
 }

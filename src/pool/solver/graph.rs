@@ -4,6 +4,7 @@ use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::hands::{Census, Shape};
+use super::replies::{Contest, Source};
 use crate::pool::model::Role;
 
 /// A node's place in its graph. Inputs always come before what is made from them.
@@ -80,25 +81,6 @@ pub(super) struct Blow {
     pub victims: Vec<(usize, Id)>,
 }
 
-/// The defender's own game: a graph over its hands, which is solved for each attack hand.
-#[derive(Debug, Clone)]
-pub(super) struct Contest {
-    pub graph: Graph,
-    pub root: Id,
-    /// The most dice that the defender may end with.
-    pub most_dice: u16,
-    /// Per attack hand.
-    pub entries: f64,
-    pub steps: f64,
-}
-
-impl Contest {
-    /// How many attack hands are played at once: as many as keep the tables in a core's cache.
-    pub fn lanes(&self) -> usize {
-        ((200_000.0 / self.entries) as usize).clamp(1, 256)
-    }
-}
-
 impl Op {
     pub fn is_halfway(&self) -> bool {
         matches!(self, Self::Best { halfway: true, .. })
@@ -131,6 +113,17 @@ impl Graph {
                 .for_each(|(most, &dice)| *most = dice.max(*most));
         }
         tallest
+    }
+
+    /// The memory that filling a contest's table takes for all that the defender may leave.
+    pub fn arena_bytes(&self, node: &Node, entry_bytes: f64, guard_faces: usize) -> f64 {
+        let Op::Contest { contest, left } = &node.op else { return 0.0 };
+        let Contest { graph, sources, .. } = &self.contests[*contest];
+        let settled = graph.nodes.iter().zip(sources);
+        let settled = settled
+            .filter(|&(node, &source)| source != Source::Filled && !matches!(node.op, Op::End));
+        let places: f64 = left.iter().map(|&input| self.nodes[input].hands).sum();
+        places * ((1 + settled.count().max(1)) as f64 * entry_bytes + 4.0 * guard_faces as f64)
     }
 
     /// The most dice that a defender with choices may end with.

@@ -5,8 +5,6 @@
 //! `n + 1`, and one table of neighbours serves every size. A hand of several kinds is ranked in
 //! mixed radix, first kind outermost, which is again dictionary order.
 
-use std::ops::Range;
-
 use smallvec::SmallVec;
 
 use crate::pool::rules::{Hand, Side};
@@ -30,15 +28,21 @@ impl Census {
         let mut row = vec![0.0; side.most_dice + 1];
         row[0] = 1.0;
         let mut hands = Vec::new();
-        for _ in 0..=faces.iter().copied().max().unwrap_or(0) {
+        for _ in 0..=faces.iter().copied().max().unwrap_or(0) + 1 {
             hands.push(row.clone());
             (1..row.len()).for_each(|dice| row[dice] += row[dice - 1]);
         }
         Self { hands, faces }
     }
 
+    /// How many hands so many dice have, on up to one face more than any kind has.
+    #[inline]
+    pub fn of(&self, faces: usize, dice: u16) -> f64 {
+        self.hands[faces][usize::from(dice)]
+    }
+
     pub fn of_kind(&self, kind: usize, dice: u16) -> f64 {
-        self.hands[self.faces[kind]][usize::from(dice)]
+        self.of(self.faces[kind], dice)
     }
 
     pub fn of_shape(&self, shape: &[u16]) -> f64 {
@@ -94,167 +98,18 @@ impl Census {
     }
 }
 
-/// One side's hands, with their neighbours.
-pub(super) struct Space<'a> {
-    pub side: &'a Side,
-    census: &'a Census,
-    /// By slot, then a hand's rank among its kind: its rank with a die more in that slot.
-    up: Vec<Vec<u32>>,
-}
-
-impl<'a> Space<'a> {
-    /// Neighbours are built for hands of up to `tallest` dice of each kind.
-    pub fn new(side: &'a Side, census: &'a Census, tallest: &[u16]) -> Self {
-        let mut up = Vec::new();
-        for (kind, &dice) in tallest.iter().enumerate() {
-            let faces = census.faces[kind];
-            let rows = census.of_kind(kind, dice.saturating_sub(1)) as usize;
-            let mut columns: Vec<Vec<u32>> = (0..faces).map(|_| Vec::with_capacity(rows)).collect();
-            let mut counts = vec![0; faces];
-            counts[0] = dice.saturating_sub(1);
-            for rank in 0..rows {
-                let (mut grown, mut left) = (rank as u32, dice.saturating_sub(1));
-                for (face, column) in columns.iter_mut().enumerate() {
-                    column.push(grown);
-                    left -= counts[face];
-                    if face + 1 < faces {
-                        grown += census.hands[faces - 1 - face][usize::from(left)] as u32;
-                    }
-                }
-                advance_kind(&mut counts);
-            }
-            up.extend(columns);
-        }
-        Self { side, census, up }
-    }
-
-    pub fn len(&self, shape: &[u16]) -> usize {
-        self.census.of_shape(shape) as usize
-    }
-
-    /// Pairs the entries of two tables through the hands that lack one die of `kind`.
-    ///
-    /// `shape` is that of the first table. Each of `to` and `from` is the slot of the die that
-    /// its table's hand holds besides the shared ones, or `None` if it holds no more. Each hand
-    /// takes up `lanes` entries.
-    pub fn link(
-        &self,
-        shape: &[u16],
-        kind: usize,
-        to: Option<usize>,
-        from: Option<usize>,
-        lanes: usize,
-    ) -> Link<'_> {
-        let shared = shape[kind] - u16::from(to.is_some());
-        let rows = |extra: Option<usize>| {
-            self.census.of_kind(kind, shared + u16::from(extra.is_some())) as usize
-        };
-        // A die more on the first face leaves a rank as it is.
-        let column = |extra: Option<usize>| {
-            &self.up[extra.unwrap_or(self.side.kinds[kind].slots.start)][..rows(None)]
-        };
-        let later =
-            (kind + 1..shape.len()).map(|kind| self.census.of_kind(kind, shape[kind]) as usize);
-        Link {
-            to: column(to),
-            from: column(from),
-            to_rows: rows(to),
-            from_rows: rows(from),
-            run: later.product::<usize>() * lanes,
-        }
-    }
-
-    /// A length near `wanted` at which a table of `shape` may be cut into parts.
-    pub fn part_len(&self, shape: &[u16], wanted: usize) -> usize {
-        wanted.next_multiple_of(self.len(shape) / self.census.of_kind(0, shape[0]) as usize)
-    }
-}
-
-/// Steps to the hand of the next rank.
+/// Steps to the hand of the next rank, and returns the first slot that changed.
 #[inline]
-pub(super) fn advance(side: &Side, hand: &mut [u16]) {
+pub(super) fn advance(side: &Side, hand: &mut [u16]) -> usize {
     for kind in side.kinds.iter().rev() {
-        if advance_kind(&mut hand[kind.slots.clone()]) {
-            return;
+        let counts = &mut hand[kind.slots.clone()];
+        let tail = std::mem::take(&mut counts[counts.len() - 1]);
+        if let Some(face) = counts.iter().rposition(|&count| count > 0) {
+            counts[face] -= 1;
+            counts[face + 1] = tail + 1;
+            return kind.slots.start + face;
         }
-    }
-}
-
-/// Steps one kind's counts on in dictionary order. After the last it starts over, with `false`.
-#[inline]
-fn advance_kind(counts: &mut [u16]) -> bool {
-    let last = counts.len() - 1;
-    let tail = std::mem::take(&mut counts[last]);
-    let Some(face) = counts.iter().rposition(|&count| count > 0) else {
         counts[0] = tail;
-        return false;
-    };
-    counts[face] -= 1;
-    counts[face + 1] = tail + 1;
-    true
-}
-
-/// A pairing of entries of a target table with entries of a source table.
-pub(super) struct Link<'a> {
-    to: &'a [u32],
-    from: &'a [u32],
-    to_rows: usize,
-    from_rows: usize,
-    /// Entries are paired in runs of this length.
-    run: usize,
-}
-
-impl Link<'_> {
-    /// For each block of the target that meets `part`: where the block starts in both tables,
-    /// and the rows that are paired within it.
-    #[inline]
-    fn blocks(&self, part: Range<usize>) -> impl Iterator<Item = (usize, usize, &[u32], &[u32])> {
-        let block = self.to_rows * self.run;
-        (part.start / block..part.end.div_ceil(block)).map(move |outer| {
-            let start = outer * block;
-            let first = |entry: usize| match entry.saturating_sub(start) {
-                0 => 0,
-                offset if offset >= block => self.to.len(),
-                offset => self.to.partition_point(|&row| (row as usize) < offset / self.run),
-            };
-            let rows = first(part.start)..first(part.end);
-            (start, outer * self.from_rows * self.run, &self.to[rows.clone()], &self.from[rows])
-        })
     }
-
-    /// Visits each pair of indices, for a part of the target.
-    #[inline]
-    pub fn each(&self, part: Range<usize>, mut visit: impl FnMut(usize, usize)) {
-        for (to_start, from_start, to, from) in self.blocks(part) {
-            for (&to, &from) in to.iter().zip(from) {
-                let (to, from) =
-                    (to_start + to as usize * self.run, from_start + from as usize * self.run);
-                (0..self.run).for_each(|offset| visit(to + offset, from + offset));
-            }
-        }
-    }
-
-    /// Visits each pair of entries, for the part of the target that begins at `start`.
-    #[inline]
-    pub fn zip<N>(&self, part: &mut [N], start: usize, source: &[N], visit: impl Fn(&mut N, &N)) {
-        let run = self.run;
-        for (to_start, from_start, to, from) in self.blocks(start..start + part.len()) {
-            // The block may start before the part does; a row within the part never does.
-            let shift = to_start.wrapping_sub(start);
-            let source = &source[from_start..];
-            let pairs = to.iter().zip(from).map(|(&to, &from)| (to as usize, from as usize));
-            if run == 1 {
-                pairs
-                    .for_each(|(to, from)| visit(&mut part[shift.wrapping_add(to)], &source[from]));
-            } else {
-                for (to, from) in pairs {
-                    let targets = &mut part[shift.wrapping_add(to * run)..][..run];
-                    targets
-                        .iter_mut()
-                        .zip(&source[from * run..][..run])
-                        .for_each(|(to, from)| visit(to, from));
-                }
-            }
-        }
-    }
+    0
 }

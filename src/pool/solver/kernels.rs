@@ -1,7 +1,7 @@
 //! The inner loops that fill one table from others.
 
 use super::graph::{Blow, Node, Op, Step, Way};
-use super::hands::{Link, Space};
+use super::links::{Link, Space};
 use crate::exact::Int;
 use crate::pool::model::Role;
 use crate::pool::rules::Action;
@@ -133,10 +133,10 @@ impl<N: Int> Board<'_, N> {
         for slot in side.kinds[kind].slots.clone() {
             let link = self.placing(node, slot);
             match side.slots[slot].weight {
-                1 => link.zip(part, start, from, |sum, value| *sum += value),
+                1 => link.zip(part, start, from, N::gather_one),
                 weight => {
                     let weight = N::from(weight as i32);
-                    link.zip(part, start, from, |sum, value| *sum += &value.times(&weight));
+                    link.zip(part, start, from, |sum, value| sum.gather(value, &weight));
                 }
             }
         }
@@ -153,7 +153,16 @@ impl<N: Int> Board<'_, N> {
         improve: impl Fn(&mut N, &N) + Copy,
     ) {
         let len = part.len();
-        part.fill(worst);
+        let ways = match ways {
+            [Way { step: Step::Same, from, .. }, others @ ..] => {
+                part.clone_from_slice(&tables[*from][start..][..len]);
+                others
+            }
+            _ => {
+                part.fill(worst);
+                ways
+            }
+        };
         for way in ways {
             let from = &tables[way.from];
             if let Step::Same = way.step {
@@ -180,23 +189,35 @@ impl<N: Int> Board<'_, N> {
         (start, part): (usize, &mut [N]),
     ) {
         let miss = &miss[start..][..part.len()];
-        let add = |part: &mut [N], values: &[N], weight: u32| match weight {
-            0 => {}
-            1 => part.iter_mut().zip(values).for_each(|(sum, value)| *sum += value),
-            _ => part
-                .iter_mut()
-                .zip(values)
-                .for_each(|(sum, value)| *sum += &value.times(&N::from(weight as i32))),
-        };
-        add(part, miss, sides - blows.iter().map(|blow| blow.weight).sum::<u32>());
-        let mut after = miss.to_vec();
+        // Every side starts as a miss, and each blow that strikes then takes its sides back.
+        let all = N::from(sides as i32);
+        part.iter_mut().zip(miss).for_each(|(sum, miss)| sum.gather(miss, &all));
         for blow in blows {
-            after.clone_from_slice(miss);
+            let weight = N::from(blow.weight as i32);
+            let back = N::from(-(blow.weight as i32));
+            let strike = |sum: &mut N, miss: &N, left: &N| {
+                sum.gather(miss, &back);
+                sum.gather(left, &weight);
+            };
+            if let [(slot, from)] = blow.victims[..] {
+                let (link, left) = (self.lifting(node, slot), &tables[from]);
+                match blow.weight {
+                    1 => link.zip_beside(part, miss, start, left, |sum, miss, left| {
+                        sum.gather(miss, &N::from(-1));
+                        sum.gather_one(left);
+                    }),
+                    _ => link.zip_beside(part, miss, start, left, strike),
+                }
+                continue;
+            }
+            let mut after = miss.to_vec();
             // The victim that is listed first is written last, and so wins.
             for &(slot, from) in blow.victims.iter().rev() {
                 self.lifting(node, slot).zip(&mut after, start, &tables[from], N::clone_from);
             }
-            add(part, &after, blow.weight);
+            for ((sum, miss), left) in part.iter_mut().zip(miss).zip(&after) {
+                strike(sum, miss, left);
+            }
         }
         N::divide_all(part, sides);
     }

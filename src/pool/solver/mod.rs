@@ -8,32 +8,41 @@
 mod backward;
 mod contest;
 mod cost;
+mod first_rolls;
 mod forward;
 mod graph;
 mod hands;
 mod kernels;
+mod links;
 mod listed;
 mod picks;
 mod planner;
+mod replies;
+mod schedule;
 mod scores;
 mod strategy;
+#[cfg(test)]
+mod tests;
 mod weights;
 
-use dashu_int::UBig;
+use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::meter::Meter;
 use super::model::{Attack, Role};
-use super::rules::Rules;
+use super::rules::{Hand, Rules};
+use super::search::Move;
 use crate::error::Result;
 use crate::exact::{Distribution, Number, Width, with_width};
 use crate::options::Run;
-use backward::{Solver, Wave};
+use backward::Solver;
 pub(super) use cost::Cost;
-use graph::{Graph, Id, Rolls};
+use first_rolls::Split;
+use graph::{Graph, Id, Op, Rolls};
 use listed::Listed;
 use planner::Planner;
+use schedule::Wave;
 pub(super) use strategy::Strategy;
 
 /// What is wanted of each attack.
@@ -52,6 +61,9 @@ pub(super) struct Job<'a> {
     graph: Graph,
     /// The table of each attack's value by its first roll.
     roots: Vec<Id>,
+    /// Those that are weighed as they are. The rest are followed forward, if anything.
+    weighed: Vec<Id>,
+    split: Split,
     waves: Vec<Wave>,
     /// The answers of a caller's own rule, once it has been asked.
     listed: Option<Listed>,
@@ -72,10 +84,23 @@ impl<'a> Job<'a> {
     pub fn plan(rules: &'a Rules, attacks: &[Attack], want: Want) -> Option<Self> {
         // Both are well within a second. A sampled run makes many plans, and can do without any.
         let budget = if want == Want::Moves { 50_000_000 } else { 500_000_000 };
-        let mut planner = Planner::new(rules, Role::Attack, Meter::allowing(budget));
+        let mut planner = Planner::new(rules, Role::Attack, want, Meter::allowing(budget));
         let roots: Vec<Id> =
             attacks.iter().map(|attack| planner.attack(attack)).try_collect().ok()?;
         Self::new(rules, want, planner.graph, roots, None)
+    }
+
+    /// For the means after passing and after each of `moves`, where the attacker acts first.
+    pub fn plan_moves<'m>(
+        rules: &'a Rules,
+        attack: &Attack,
+        moves: impl Iterator<Item = &'m Move>,
+    ) -> Option<Self> {
+        let mut planner =
+            Planner::new(rules, Role::Attack, Want::Means, Meter::allowing(300_000_000));
+        let all = [None].into_iter().chain(moves.map(Some));
+        let roots = all.map(|made| planner.after(attack, made)).try_collect().ok()?;
+        Self::new(rules, Want::Means, planner.graph, roots, None)
     }
 
     fn new(
@@ -95,18 +120,28 @@ impl<'a> Job<'a> {
         let kinds = rules.attack.kinds.iter().chain(&rules.defense.kinds);
         let sides = kinds.map(|kind| kind.sides).max().unwrap_or(1);
         let mut bound = (&beyond * sides).max(&scale * sides);
+        let (weighed, followed): (Vec<Id>, Vec<Id>) =
+            roots.iter().copied().unique().partition(|&root| match want {
+                Want::Means => true,
+                Want::Distributions => matches!(graph.nodes[root].op, Op::End),
+                Want::Moves => false,
+            });
+        let per_head = if want == Want::Means { 100.0 } else { 20_000.0 };
+        let split = Split::new(&rules.attack, &graph, &weighed, per_head);
         if want == Want::Distributions {
-            let shapes = roots.iter().map(|&root| &graph.nodes[root].shape).unique();
+            let shapes = followed.iter().map(|&root| &graph.nodes[root].shape).unique();
             let first_roll = shapes.map(|shape| weights::total(&rules.attack, shape)).max();
             bound = bound.max(first_roll.unwrap_or(UBig::ONE) * &scale);
         }
         let width = Width::holding(&bound);
-        let waves = backward::schedule(&graph, &roots, want, width);
+        let waves = schedule::waves(&graph, want, width, rules.defense.slots.len());
         let mut job = Self {
             rules,
             want,
             graph,
             roots,
+            weighed,
+            split,
             waves,
             listed,
             unit,
@@ -137,10 +172,33 @@ impl<'a> Job<'a> {
         with_width!(job.width, N => Solver::<N>::new(&job, run.progress).means())
     }
 
+    /// For a job from [`Self::plan_moves`], given the dice that each move leaves lying.
+    pub fn entries(self, hands: &[Hand], run: Run) -> Result<Vec<RBig>> {
+        let job = self.scored(run)?;
+        with_width!(job.width, N => Solver::<N>::new(&job, run.progress).entries(hands))
+    }
+
+    /// Some of the scores that the first roll of one attack can show, with weights as long as
+    /// those of its distribution. Not for a caller's own rule.
+    pub fn glimpse(&self, at: usize) -> Option<Distribution> {
+        const HANDS: f64 = 20_000.0;
+        let node = &self.graph.nodes[self.roots[at]];
+        let weight = weights::total(&self.rules.attack, &node.shape) * &self.scale;
+        let mut scorer = self.rules.scorer::<IBig>();
+        scorer.meter = Meter::allowing(20_000_000);
+        let ranks = (0..node.hands as usize).step_by((node.hands / HANDS).ceil() as usize);
+        let scores =
+            ranks.map_while(|rank| scorer.score(&self.graph.census.hand(&node.shape, rank)).ok());
+        let weight = weight / HANDS as u32 + 1_u8;
+        let scores = scores.map(|score| (score, weight.clone())).collect_vec();
+        (!scores.is_empty()).then(|| Distribution::new(scores, self.unit.clone()))
+    }
+
     /// For a job planned with [`Want::Distributions`].
     pub fn distributions(self, run: Run) -> Result<Vec<Distribution>> {
         let job = self.scored(run)?;
-        let spare = (run.max_memory as f64 - job.cost.bytes).max(0.0);
+        // Following several at once is quicker, but may at most double what was estimated.
+        let spare = (run.max_memory as f64 - job.cost.bytes).clamp(0.0, job.cost.bytes.max(50e6));
         let at_once = 1 + (spare / job.forward_bytes).min(1e6) as usize;
         with_width!(job.width, N => Solver::<N>::new(&job, run.progress).distributions(at_once))
     }

@@ -4,11 +4,14 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::graph::{Blow, Contest, Graph, Id, Node, Op, Rolls, Step, Way};
+use super::Want;
+use super::graph::{Blow, Graph, Id, Node, Op, Rolls, Step, Way};
 use super::hands::{Census, Shape};
+use super::replies::Contest;
 use crate::pool::meter::{Meter, Spent};
 use crate::pool::model::{Attack, Cancel, Role, Uses};
-use crate::pool::rules::{Action, Rules, Side};
+use crate::pool::rules::{Action, Change, Rules, Side};
+use crate::pool::search::Move;
 
 const STEPS_PER_NODE: usize = 600;
 const STEPS_PER_INPUT: usize = 60;
@@ -55,6 +58,7 @@ pub(super) struct Planner<'a> {
     rules: &'a Rules,
     /// The side whose hands the tables are over.
     side: &'a Side,
+    want: Want,
     pub graph: Graph,
     stages: Vec<Stage>,
     stage_numbers: FxHashMap<Stage, usize>,
@@ -82,11 +86,12 @@ fn spending(uses: &Uses, at: usize) -> Uses {
 }
 
 impl<'a> Planner<'a> {
-    pub fn new(rules: &'a Rules, role: Role, meter: Meter) -> Self {
+    pub fn new(rules: &'a Rules, role: Role, want: Want, meter: Meter) -> Self {
         let side = rules.side(role);
         Self {
             rules,
             side,
+            want,
             graph: Graph { nodes: Vec::new(), census: Census::new(side), contests: Vec::new() },
             stages: vec![Stage::End],
             stage_numbers: FxHashMap::default(),
@@ -98,15 +103,45 @@ impl<'a> Planner<'a> {
 
     /// The table of an attack's value by its first roll.
     pub fn attack(&mut self, attack: &Attack) -> Result<Id, Spent> {
+        let stage = self.opening(attack, attack.held.of(Role::Attack))?;
+        self.node(stage, &Shape::from_slice(&self.rules.pool(attack.dice)))
+    }
+
+    /// The table that holds the value of a move, or of passing, by the dice that it leaves lying.
+    /// The attacker must be the first to act.
+    pub fn after(&mut self, attack: &Attack, made: Option<&Move>) -> Result<Id, Spent> {
+        let mut whole = Shape::from_slice(&self.rules.pool(attack.dice));
+        let Some(Move { ability, change }) = made else {
+            let stage = self.opening(attack, &Uses::new())?;
+            return self.node(stage, &whole);
+        };
+        let uses = attack.held.of(Role::Attack);
+        let at = uses.partition_point(|(held, _)| held < ability);
+        let stage = self.opening(attack, &spending(uses, at))?;
+        let mut lying = whole.clone();
+        match change {
+            Change::Set { .. } => {}
+            Change::Reroll(dice) => {
+                self.side.slots.iter().zip(dice).for_each(|(slot, dice)| lying[slot.kind] -= dice)
+            }
+            &Change::Add(dice) => whole[0] += dice as u16,
+        }
+        let whole = self.node(stage, &whole)?;
+        self.refill(whole, &lying)
+    }
+
+    /// The first stage of an attack in which the attacker has `uses`.
+    fn opening(&mut self, attack: &Attack, uses: &Uses) -> Result<usize, Spent> {
         let mut stage = 0;
         for role in [self.rules.first.other(), self.rules.first] {
-            let uses = attack.held.of(role).clone();
             stage = match role {
-                Role::Attack => self.play_stage(uses, stage),
-                Role::Defense => self.defense_stage(attack.defense, uses, stage)?,
+                Role::Attack => self.play_stage(uses.clone(), stage),
+                Role::Defense => {
+                    self.defense_stage(attack.defense, attack.held.of(role).clone(), stage)?
+                }
             };
         }
-        self.node(stage, &Shape::from_slice(&self.rules.pool(attack.dice)))
+        Ok(stage)
     }
 
     fn stage(&mut self, stage: Stage) -> usize {
@@ -148,22 +183,11 @@ impl<'a> Planner<'a> {
         if let Some(&known) = self.contest_numbers.get(&(dice, uses.clone())) {
             return Ok(known);
         }
-        let mut inner = Planner::new(self.rules, Role::Defense, self.meter);
+        let mut inner = Planner::new(self.rules, Role::Defense, self.want, self.meter);
         let stage = inner.play_stage(uses.clone(), 0);
         let root = inner.node(stage, &smallvec::smallvec![dice as u16])?;
         self.meter = inner.meter;
-        let graph = inner.graph;
-        // What each defense hand leaves is found from those that are a die smaller.
-        let leavings: f64 = (0..=most_dice as u16).map(|dice| graph.census.of_kind(0, dice)).sum();
-        let entries = leavings + graph.nodes.iter().map(|node| node.hands).sum::<f64>();
-        let steps = entries + graph.nodes.iter().map(|node| node.steps).sum::<f64>() / 2.0;
-        self.graph.contests.push(Contest {
-            graph,
-            root,
-            most_dice: most_dice as u16,
-            entries,
-            steps,
-        });
+        self.graph.contests.push(Contest::new(inner.side, inner.graph, root, most_dice as u16));
         self.contest_numbers.insert((dice, uses), self.graph.contests.len() - 1);
         Ok(self.graph.contests.len() - 1)
     }
@@ -202,7 +226,18 @@ impl<'a> Planner<'a> {
     }
 
     fn play(&mut self, uses: &Uses, then: usize, shape: &Shape) -> Result<Id, Spent> {
-        let mut ways = vec![Way { ability: None, step: Step::Same, from: self.node(then, shape)? }];
+        // Choosing the face that a die already shows is as good as passing.
+        let chooses_freely = |&(ability, _): &(usize, usize)| match &self.side.actions[&ability] {
+            Action::Choose(targets) => targets.len() == self.side.slots.len(),
+            _ => false,
+        };
+        let mut ways = Vec::new();
+        if self.want != Want::Means
+            || kinds_in(shape).count() == 0
+            || !uses.iter().any(chooses_freely)
+        {
+            ways.push(Way { ability: None, step: Step::Same, from: self.node(then, shape)? });
+        }
         for (at, &(ability, _)) in uses.iter().enumerate() {
             self.meter.spend(10 * uses.len())?;
             let next = self.play_stage(spending(uses, at), then);

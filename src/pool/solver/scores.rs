@@ -4,11 +4,11 @@ use std::sync::{Mutex, PoisonError};
 
 use dashu_int::IBig;
 
-use super::hands::{self, Space};
+use super::hands;
 use crate::error::{Problem, Result};
 use crate::exact::{Int, Width};
 use crate::pool::meter::Meter;
-use crate::pool::rules::{Hand, Rules};
+use crate::pool::rules::{Hand, Rules, Side};
 use crate::pool::score::Scorer;
 
 /// The integer that hands are scored in. It has nothing to do with that of the tables: sixty
@@ -43,19 +43,13 @@ impl<'a> Scores<'a> {
     }
 
     /// Fills `part` with `scale` times the scores of the hands from `first` on.
-    pub fn fill<N: Int>(
-        &self,
-        space: &Space,
-        first: Hand,
-        scale: &N,
-        part: &mut [N],
-    ) -> Result<()> {
+    pub fn fill<N: Int>(&self, side: &Side, first: Hand, scale: &N, part: &mut [N]) -> Result<()> {
         let fill = |scorer: &mut AnyScorer| match scorer {
             AnyScorer::Narrow(scorer) => {
-                each(scorer, space, first, part, |score| N::from_i64(score).times(scale))
+                each(scorer, side, first, part, |score| N::from_i64(score).times(scale))
             }
             AnyScorer::Wide(scorer) => {
-                each(scorer, space, first, part, |score| N::from_big(&score).times(scale))
+                each(scorer, side, first, part, |score| N::from_big(&score).times(scale))
             }
         };
         let mut scorer = self.scorer.lock().unwrap_or_else(PoisonError::into_inner);
@@ -75,16 +69,24 @@ pub(super) fn too_many() -> Problem {
 
 fn each<S: Int, N>(
     scorer: &mut Scorer<S>,
-    space: &Space,
+    side: &Side,
     mut hand: Hand,
     part: &mut [N],
     entry: impl Fn(S) -> N,
 ) -> Result<()> {
     const MOST_STEPS_PER_HAND: u64 = 4_000_000_000;
+    if let Some(mut stack) = scorer.stack() {
+        let mut changed = 0;
+        for filled in part {
+            *filled = entry(scorer.judged(stack.points(&hand, changed).clone()));
+            changed = hands::advance(side, &mut hand);
+        }
+        return Ok(());
+    }
     for filled in part {
         scorer.meter = Meter::allowing(MOST_STEPS_PER_HAND);
         *filled = entry(scorer.score(&hand).map_err(|_| too_many())?);
-        hands::advance(space.side, &mut hand);
+        hands::advance(side, &mut hand);
     }
     Ok(())
 }

@@ -81,7 +81,7 @@ impl<'a, S: Number> Strategy<'a, S> {
                         (Arena::new(solver, *contest, left, &tables), node.hands as usize);
                     let starts = (0..hands).into_par_iter().step_by(arena.lanes());
                     starts
-                        .map(|start| arena.picks(start, arena.lanes().min(hands - start)))
+                        .map(|start| arena.picks(start, arena.lanes().min(hands - start)).0)
                         .collect()
                 }
                 _ => Vec::new(),

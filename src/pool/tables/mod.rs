@@ -10,13 +10,10 @@ use super::evaluate::{Outcome, Question, evaluate};
 use super::model::{Attack, Game};
 use super::score::Purpose;
 use super::solver::Want;
-use crate::error::{Problem, Result, counted, grouped};
+use crate::error::{Problem, Result};
 use crate::options::Run;
-use crate::table::Sheet;
+use crate::table::{Sheet, check_rows};
 use crate::{Accuracy, Table};
-
-/// The most attacks that one table may be made of.
-const MAX_ROWS: usize = 200_000;
 
 struct Offer {
     name: &'static str,
@@ -89,17 +86,6 @@ pub(crate) fn table(game: &Game, name: &str, run: Run) -> Result<Table> {
         ))),
         None => (kind.build)(&*game.scored_for(run)?, run),
     }
-}
-
-/// `things` are what there are too many of.
-fn check_rows(rows: f64, things: &str) -> Result<()> {
-    if rows > MAX_ROWS as f64 {
-        let rows = counted(rows);
-        let message =
-            format!("this table would need {rows} rows, and one has up to {}", grouped(MAX_ROWS));
-        return Err(Problem::new(message).help(format!("ask for fewer {things}")));
-    }
-    Ok(())
 }
 
 /// What the base abilities and some sets of others score, at each size and defense.
