@@ -11,7 +11,8 @@ from harness import HERE, Timing, arguments, best_of, python_with_icepool, show
 
 # The script works in floats, so its sixth decimal may be off by one.
 TOLERANCE = 1.5e-6
-CELLS = 7 * 8 * 5
+# Sides, the most dice, the ratio aimed at, and how often to run the script. The last is slow.
+CASES = [(6, 10, 300, 3), (10, 7, 1000, 1), (10, 10, 2000, 1)]
 
 
 def values(timing: Timing) -> dict[tuple[str, str, str], float]:
@@ -19,9 +20,9 @@ def values(timing: Timing) -> dict[tuple[str, str, str], float]:
     return {(row["ability"], row["dice"], row["defense"]): float(row["value"]) for row in rows}
 
 
-def check_agreement(ours: Timing, theirs: Timing) -> None:
+def check_agreement(ours: Timing, theirs: Timing, cells: int) -> None:
     mine, other = values(ours), values(theirs)
-    if mine.keys() != other.keys() or len(mine) != CELLS:
+    if mine.keys() != other.keys() or len(mine) != cells:
         sys.exit(f"the rows differ: dicewright has {len(mine)}, and the script {len(other)}")
     for key, value in mine.items():
         if not abs(value - other[key]) < TOLERANCE:
@@ -33,13 +34,14 @@ def main() -> None:
     run = [given.binary, "run", str(HERE / "seven.toml"), "--format", "csv"]
     script = [python_with_icepool(), str(HERE / "icepool_values.py")]
 
-    for sides, target, script_runs in [(6, 300, 3), (10, 2000, 1)][: 1 if given.quick else 2]:
-        theirs = best_of([*script, str(sides), "10", "4"], script_runs)
-        ours = best_of([*run, "--table", "values", "--set", f"pool.die=d{sides}"], 21)
-        check_agreement(ours, theirs)
-        ratio = theirs.seconds / ours.seconds
-        show(f"d{sides}, Icepool script", theirs)
-        show(f"d{sides}, dicewright", ours, f"{ratio:,.0f}x as fast (target {target}x); all agree")
+    for sides, most, target, script_runs in CASES[:-1] if given.quick else CASES:
+        theirs = best_of([*script, str(sides), str(most), "4"], script_runs)
+        pool = [f"--set=pool.die=d{sides}", f"--set=pool.sizes=3..{most}"]
+        ours = best_of([*run, "--table", "values", *pool], 21)
+        check_agreement(ours, theirs, cells=7 * (most - 2) * 5)
+        label, ratio = f"3-{most} d{sides}", theirs.seconds / ours.seconds
+        show(f"{label}, Icepool script", theirs)
+        show(f"{label}, dicewright", ours, f"{ratio:,.0f}x as fast (target {target}x); all agree")
 
     alone = best_of([*run, "--table", "values"], 21)
     combos = best_of([*run, "--table", "combos"], 21)
