@@ -5,7 +5,7 @@ from __future__ import annotations
 from dicewright import _native
 from dicewright._messages import refusal, shown
 from dicewright._numbers import plain
-from dicewright._overrides import items
+from dicewright._overrides import as_text, items
 from dicewright._scoring import Scorer
 
 TYPE_CHECKING = False
@@ -33,9 +33,9 @@ def whole(value: object, name: str) -> int:
 
 def words(values: object, name: str) -> list[str]:
     """The entries of a list, or of text with commas as a flag takes it."""
-    if isinstance(values, str):
-        return values.split(",")
-    return [str(value) for value in items(values, name)]
+    if values is None or isinstance(values, str):
+        return values.split(",") if values else []
+    return [as_text(value) for value in items(values, name)]
 
 
 def faces(hand: object) -> list[str]:
@@ -52,7 +52,7 @@ def choose(
     max_memory: int | None,
 ) -> _native.Settings:
     """The settings of one run."""
-    sampled = IS_SAMPLED.get(str(method).lower())
+    sampled = IS_SAMPLED.get(as_text(method).lower())
     if method is not None and sampled is None:
         raise refusal(f'`method` is "exact" or "sampled", not {shown(method)}')
     return _native.Settings(

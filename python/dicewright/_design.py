@@ -7,7 +7,7 @@ import os
 from dicewright import _native
 from dicewright._arguments import choose, faces, textual, whole, words
 from dicewright._messages import WARNING, refusal, warn
-from dicewright._overrides import items, settings, sweeps
+from dicewright._overrides import as_text, items, settings, sweeps
 from dicewright._table import Table
 
 TYPE_CHECKING = False
@@ -76,7 +76,7 @@ class Design:
         Exact work that needs over `max_memory` bytes is refused. The default is 2 GiB.
         """
         run = choose(method, samples, seed, sweeps(vary), score, max_memory)
-        return solve(self._native, name, run, method is None and (samples, seed) != (None, None))
+        return solve(self._native, name, run, samples is not None or seed is not None)
 
     def advise(
         self,
@@ -155,10 +155,9 @@ def dist(
 
     The other arguments are as for `Design.table`.
     """
-    texts = [str(text) for given in expressions for text in items(given, "expressions")]
+    texts = [as_text(text) for given in expressions for text in items(given, "expressions")]
     run = choose(method, samples, seed, [], None, max_memory)
-    expects_sampling = method is None and (samples, seed) != (None, None)
-    return solve(_native.Design.rolls(texts), table, run, expects_sampling)
+    return solve(_native.Design.rolls(texts), table, run, samples is not None or seed is not None)
 
 
 def solve(

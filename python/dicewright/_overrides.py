@@ -30,7 +30,7 @@ def sweeps(vary: Mapping[str, object] | Iterable[str] | None) -> list[str]:
     texts = items(vary, "vary")
     if not all(isinstance(text, str) for text in texts):
         raise refusal(f'`vary` takes a dict such as {{"pool.sizes": [3, 5]}}, not {shown(vary)}')
-    return [str(text) for text in texts]
+    return [as_text(text) for text in texts]
 
 
 def checked(path: object) -> str:
@@ -40,15 +40,20 @@ def checked(path: object) -> str:
     before, equals, _ = path.partition("=")
     if equals and not before.count('"') % 2:
         raise refusal(f'the path {shown(path)} has a `=`: a name with one goes in "double quotes"')
-    return path
+    return as_text(path)
 
 
 def choices(values: object, path: str) -> str:
     if isinstance(values, str):
-        return values
+        return as_text(values)
     if isinstance(values, range) and values and values.step == 1:
         return f"{values[0]}..{values[-1]}"
     return ",".join(argument(value, path) for value in items(values, path))
+
+
+def as_text(value: object) -> str:
+    """Unlike `str`, this gives the text of a member of an enum of strings, and not its name."""
+    return str.__str__(value) if isinstance(value, str) else str(value)
 
 
 def is_collection(value: object) -> bool:
@@ -73,7 +78,7 @@ def argument(value: object, path: str) -> str:
     """A value as it would be typed, so that messages quote it as the command's do."""
     is_word = isinstance(value, str) and value[:1].isalpha() and value.replace("-", "").isalnum()
     if is_word and value not in ("true", "false", "inf", "nan"):
-        return str.__str__(value)
+        return as_text(value)
     return toml(value, path)
 
 
@@ -84,7 +89,7 @@ def toml(value: object, path: str) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, Mapping):
-        pairs = (f"{toml(str(key), path)} = {toml(item, path)}" for key, item in value.items())
+        pairs = (f"{toml(as_text(key), path)} = {toml(item, path)}" for key, item in value.items())
         return f"{{{', '.join(pairs)}}}"
     if is_collection(value):
         return f"[{', '.join(toml(item, path) for item in items(value, path))}]"

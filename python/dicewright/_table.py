@@ -97,10 +97,14 @@ class Table:
             raise ModuleNotFoundError(message, name="pandas") from None
 
         rows = self._native.values(False)
-        columns = ([row[at] for row in rows] for at in range(len(self.columns)))
+        columns = {name: [row[at] for row in rows] for at, name in enumerate(self.columns)}
         # Left to itself, pandas turns None into NaN, and the ints beside it into floats.
-        series = (pandas.Series(it, dtype=object if None in it else None) for it in columns)
-        return pandas.DataFrame(dict(enumerate(series))).set_axis(self.columns, axis="columns")
+        return pandas.DataFrame(
+            {
+                name: pandas.Series(values, dtype=object if None in values else None)
+                for name, values in columns.items()
+            }
+        )
 
     def chart(self) -> Chart:
         """The chart that `--chart` draws."""

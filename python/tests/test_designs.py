@@ -71,6 +71,7 @@ def test_set_leaves_the_first_design_unchanged():
         (Fraction(4), 4),
         (Fraction(-1, 80), Fraction(-1, 80)),
         (Fraction(-2, 3), Fraction(-2, 3)),
+        (Fraction(0.1), Fraction(0.1)),
         (Decimal("2.50"), Fraction(5, 2)),
         (Decimal("1E+2"), 100),
         (np.int8(7), 7),
@@ -133,6 +134,11 @@ def test_dicts_replace_tables_and_may_nest():
     design = pairs({"patterns": {'a "high" die.': high}, "dice.odd": {"faces": range(3, 7)}})
     [row] = design.set({"pool.die": "odd"}).table("patterns").exact_rows
     assert (row["pattern"], row["mean_points"]) == ('a "high" die.', 1)
+
+
+def test_an_enum_of_strings_stands_for_its_text():
+    design = pairs({"abilities": {Word.LUCKY: {"do": "flip"}}})
+    assert design.advise([1, 6], [Word.LUCKY]).rows[0]["ability"] == "lucky"
 
 
 def test_vary_takes_a_dict_or_the_text_of_the_flag(tmp_path):

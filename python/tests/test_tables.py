@@ -87,6 +87,12 @@ def test_a_data_frame_holds_the_rows():
     assert dw.diff(table, table).to_pandas().shape == (0, 6)
 
 
+def test_a_varied_key_gives_way_to_the_column_of_its_name():
+    table = dw.sample("5e-builds").table(vary={"ac": ["10..11"]})
+    assert table.columns.count("ac") == 2
+    assert {row["ac"] for row in table.rows} == set(table.to_pandas()["ac"]) == {10, 11}
+
+
 def test_without_pandas_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ImportError, match="pip install pandas"):
