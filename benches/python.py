@@ -32,7 +32,7 @@ def main() -> None:
     ours = best_of([python, HERE / "python_values.py", design], 5 if given.quick else 21)
     if ours.output != once([given.binary, "run", design, "--format", "csv"]).output:
         sys.exit("the function's table differs from the design's")
-    check_agreement(ours, theirs)
+    check_agreement(ours, theirs, cells=7 * 8 * 5)
 
     ratio = theirs.seconds / ours.seconds
     show("d6, Icepool script", theirs)

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import atexit
+import time
 from _thread import get_ident
 from contextvars import copy_context
+from weakref import WeakSet
 
 from dicewright._messages import refusal, shown
 from dicewright._numbers import number_text
@@ -27,18 +30,38 @@ class Scorer:
         # The caller's context holds its decimal precision, and the notebook cell to print in.
         self._context = copy_context()
         self._thread: int | None = None
+        self._ending: type[BaseException] | None = None
+        SCORERS.add(self)
 
     def __call__(self, hand: tuple[int | str, ...]) -> str:
-        self._thread = get_ident()
         try:
+            self._thread = get_ident()
+            if self._ending:
+                raise self._ending
             score = self._context.run(self._score, hand)
+            return str(score) if type(score) is int else number_text(score) or repr(score)
         finally:
             self._thread = None
-        return str(score) if type(score) is int else number_text(score) or repr(score)
 
-    def interrupt(self) -> None:
-        """Passes a Ctrl-C on to the call under way, which may be in an endless loop."""
-        from ctypes import c_ulong, py_object, pythonapi
+    def interrupt(self, ending: type[BaseException] = KeyboardInterrupt) -> None:
+        """Raises `ending` in later calls, and in any under way, which may be in an endless loop."""
+        self._ending = ending
+        if self._thread is not None:
+            from ctypes import c_ulong, py_object, pythonapi
 
-        if (thread := self._thread) is not None:
-            pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread), py_object(KeyboardInterrupt))
+            # The call may have ended during that import.
+            if (thread := self._thread) is not None:
+                pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread), py_object(ending))
+
+
+SCORERS: WeakSet[Scorer] = WeakSet()
+
+
+@atexit.register
+def end_calls() -> None:
+    """Python kills the threads that outlive it, and to kill the solver's aborts the process."""
+    scorers, deadline = list(SCORERS), time.monotonic() + 0.5
+    for scorer in scorers:
+        scorer.interrupt(SystemExit)
+    while any(scorer._thread for scorer in scorers) and time.monotonic() < deadline:
+        time.sleep(0.005)

@@ -77,3 +77,17 @@ def mean(times):
 print(list(ThreadPoolExecutor(4).map(mean, range(4))))
 """
     assert run(script) == "[0.0, 7.0, 14.0, 21.0]\n"
+
+
+def test_python_may_end_while_a_background_thread_is_scoring():
+    script = """
+import threading, time
+begun = threading.Event()
+def endless(hand):
+    while True:
+        begun.set()
+        time.sleep(0.001)
+threading.Thread(target=lambda: design.table(score=endless), daemon=True).start()
+print(begun.wait())
+"""
+    assert run(script) == "True\n"
