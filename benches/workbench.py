@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from typing import Any
 from urllib.parse import urlsplit
 
 import harness
@@ -21,13 +20,13 @@ DESIGN = harness.ROOT / "designs" / "cribbage.toml"
 TARGET_MS = 100
 
 
-def post(server: http.client.HTTPConnection, route: str, body: dict[str, Any]) -> Any:
+def post(server: http.client.HTTPConnection, route: str, body: dict[str, object]) -> bytes:
     server.request("POST", f"/api/{route}", json.dumps(body), {"Content-Type": "application/json"})
     response = server.getresponse()
     answer = response.read()
     if response.status != 200:
         sys.exit(f"{route} failed with status {response.status}: {answer!r}")
-    return json.loads(answer)
+    return answer
 
 
 def edit(
@@ -36,17 +35,21 @@ def edit(
     """The milliseconds that one edit by a control takes, and the figures of its table."""
     start = time.perf_counter()
     change = {"do": "set", "path": "patterns.run.points", "value": str(points)}
-    edited = post(server, "edit", {"text": text, "edit": change})
+    edited = json.loads(post(server, "edit", {"text": text, "edit": change}))
     post(server, "outline", {"name": DESIGN.name, "text": edited})
     ticket = {"lane": "benchmark", "turn": points}
     question = {"command": "run", "text": edited, "table": "tiers"}
-    view = post(server, "table", {"ticket": ticket, "question": question, "baseline": baseline})
+    asking: dict[str, object] = {"ticket": ticket, "question": question, "baseline": baseline}
+    view = json.loads(post(server, "table", asking))
     taken = (time.perf_counter() - start) * 1000
     return taken, [cell["text"] for line in view["lines"] for cell in line[1:]]
 
 
 def measure(binary: str, server: http.client.HTTPConnection, edits: int) -> None:
     text = DESIGN.read_text(encoding="utf-8")
+    # A design is on the page before it is edited or pinned.
+    opening = {"command": "run", "text": text}
+    post(server, "table", {"ticket": {"lane": "opening", "turn": 1}, "question": opening})
     cases = [("an edit", None, 3), ("an edit, with a baseline pinned", text, 3 + edits)]
     for label, baseline, first in cases:
         runs = [edit(server, text, points, baseline) for points in range(first, first + edits)]

@@ -1,5 +1,6 @@
 //! What `dicewright diff` finds between the baseline's table and the present one, cell by cell.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use itertools::Itertools;
@@ -8,7 +9,7 @@ use super::refusal::Result;
 use crate::{Cell, Diff, Table};
 
 /// The names that are listed as having changed rank.
-const MOVERS: usize = 8;
+const MOVERS: usize = 4;
 
 /// A row and a column of the present table.
 type Place = (usize, usize);
@@ -53,12 +54,15 @@ impl Changes {
         if diff.is_empty() {
             found.summary.push("The same as the baseline.".to_owned());
         }
-        let rows = found.ranks.keys().map(|&(row, _)| row).sorted().dedup();
-        let movers = rows.map(|row| new.rows[row][0].to_string()).unique().collect_vec();
-        if !movers.is_empty() {
-            let more = if movers.len() > MOVERS { " and others" } else { "" };
-            let names = movers.iter().take(MOVERS).join(", ");
-            found.summary.push(format!("Changed rank: {names}{more}."));
+        let furthest = found
+            .ranks
+            .iter()
+            .sorted_by_key(|&(place, [from, to])| (Reverse(from.abs_diff(*to)), to, place));
+        let movers = furthest.map(|(&(row, _), ranks)| (new.rows[row][0].to_string(), ranks));
+        let movers = movers.unique_by(|(name, _)| name.clone()).take(MOVERS);
+        let moves = movers.map(|(name, [from, to])| format!("{name} {from} → {to}")).join(", ");
+        if !moves.is_empty() {
+            found.summary.push(format!("Largest changes of rank: {moves}."));
         }
         Ok(found)
     }

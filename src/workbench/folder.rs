@@ -14,6 +14,7 @@ use super::{digest, lock};
 use crate::Design;
 use crate::cli::files;
 use crate::design::edit::resave;
+use crate::design::model::MODELS;
 use crate::input::text::decode;
 
 /// The folders that may lie between the served one and a design.
@@ -145,14 +146,19 @@ fn load(name: &str, path: &Path) -> Result<Option<Stored>> {
 
 /// Tells a design, even a broken or blank one, from the settings that other tools keep in TOML.
 fn is_design(text: &str) -> bool {
-    let lines =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
-    let names_a_key = |line: &str| {
-        let key =
-            line.split(['=', ':']).next().unwrap_or_default().trim().trim_matches(['"', '\'']);
-        key.eq_ignore_ascii_case("format") || key.eq_ignore_ascii_case("model")
+    let bare = |word: &str| word.trim().trim_matches(['"', '\'']).to_lowercase();
+    let mut is_top = true;
+    let states_it = |line: &str| {
+        is_top &= !line.trim_start().starts_with('[');
+        let mut words = line.split(['=', ':', '#']).map(bare);
+        match (words.next().as_deref(), words.next()) {
+            (Some("format" | "model"), _) if is_top => true,
+            // Writing it below a section is a common slip, which the editor helps to mend.
+            (Some("model"), Some(model)) => MODELS.iter().any(|(known, _)| *known == model),
+            _ => false,
+        }
     };
-    text.trim().is_empty() || lines.take_while(|line| !line.starts_with('[')).any(names_a_key)
+    text.trim().is_empty() || text.lines().any(states_it)
 }
 
 fn is_toml(path: &Path) -> bool {

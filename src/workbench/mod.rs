@@ -23,6 +23,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::serve::ListenerExt;
 use sha2::{Digest, Sha256};
 
 use crate::cli::work::Limits;
@@ -57,7 +58,10 @@ impl Workbench {
         listener.set_nonblocking(true)?;
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
-            let listener = tokio::net::TcpListener::from_std(listener)?;
+            let listener = tokio::net::TcpListener::from_std(listener)?.tap_io(|stream| {
+                // The end of an answer could otherwise wait longer for an ACK than the run took.
+                let _ = stream.set_nodelay(true);
+            });
             axum::serve(listener, routes::router(Arc::new(self))).await
         })
     }

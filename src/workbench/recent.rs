@@ -8,7 +8,9 @@ use super::refusal::Result;
 use crate::Table;
 
 const MOST_TABLES: usize = 64;
-const MOST_CELLS: usize = 4_000_000;
+const MOST_CELLS: usize = 1_000_000;
+/// A table and its baseline are kept whatever their size.
+const FEWEST_TABLES: usize = 2;
 
 /// By a name for all that they were made from, with the last one used in front.
 #[derive(Default)]
@@ -31,7 +33,7 @@ impl Recent {
             cells += table.rows.len() * table.columns.len();
             cells <= MOST_CELLS
         });
-        let kept = fitting.count().clamp(1, MOST_TABLES);
+        let kept = fitting.count().clamp(FEWEST_TABLES, MOST_TABLES);
         tables.truncate(kept);
         Ok(table)
     }

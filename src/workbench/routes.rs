@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::extract::{DefaultBodyLimit, Query, State};
+use axum::http::StatusCode;
 use axum::routing::{get, post};
 use axum::{Json, Router, middleware};
 use serde::{Deserialize, Serialize};
@@ -83,7 +84,13 @@ struct Listed {
 async fn list(State(bench): Bench) -> Result<Json<Shelf>> {
     let list = |Workbench { folder, .. }: &Workbench| {
         let design = |name: String| {
-            Some(Listed { cover: Cover::of(&folder.read(&name).ok()?.text), name, text: None })
+            let text = match folder.read(&name) {
+                Ok(stored) => stored.text,
+                Err(refusal) if refusal.status == StatusCode::FORBIDDEN => return None,
+                // One that can't be read is listed, so that opening it says why.
+                Err(_) => String::new(),
+            };
+            Some(Listed { cover: Cover::of(&text), name, text: None })
         };
         let sample = |&(name, text): &(&str, &'static str)| Listed {
             name: name.to_owned(),

@@ -16,6 +16,8 @@ use crate::{Cell, Table, chart};
 const PAGE: usize = 100;
 /// A key with more values than this is no use in a menu.
 const MOST_CHOICES: usize = 200;
+/// The keys that tell the outcomes of one distribution apart.
+const OUTCOMES: [&str; 4] = ["score", "edge", "outcome", "damage"];
 
 /// How the reader chose to look at a table.
 #[derive(Default, Deserialize)]
@@ -119,16 +121,19 @@ impl Lens {
         let build = table.columns[..table.keys()].iter().position(|column| column == "build");
         let is_ticked =
             |row: &[Cell]| build.is_none_or(|at| !self.unticked.contains(&row[at].to_string()));
+        // A chart may sum a distribution up, and the mean of one outcome would be a wrong number.
+        let is_outcome = |filter: &&Filter| OUTCOMES.contains(&filter.column.as_str());
+        let filters = filters.iter().filter(|filter| !is_outcome(filter)).collect_vec();
         let mut part = table.clone();
-        part.rows.retain(|row| passes(filters, row) && is_ticked(row));
+        part.rows.retain(|row| filters.iter().all(|filter| filter.keeps(row)) && is_ticked(row));
         part
     }
 }
 
-fn passes(filters: &[Filter], row: &[Cell]) -> bool {
-    filters.iter().all(|Filter { at, chosen, .. }| {
-        chosen.as_ref().is_none_or(|chosen| row[*at].to_string() == *chosen)
-    })
+impl Filter {
+    fn keeps(&self, row: &[Cell]) -> bool {
+        self.chosen.as_ref().is_none_or(|chosen| row[self.at].to_string() == *chosen)
+    }
 }
 
 impl View {
@@ -143,7 +148,8 @@ impl View {
         let changes = old.map(|old| Changes::between(old, table)).transpose()?;
         let filters = lens.filters(table);
 
-        let kept = (0..table.rows.len()).filter(|&row| passes(&filters, &table.rows[row]));
+        let kept = (0..table.rows.len())
+            .filter(|&row| filters.iter().all(|filter| filter.keeps(&table.rows[row])));
         let mut grid = Grid::new(table, &kept.collect_vec());
         if let Some(sort) = &lens.sort {
             grid.sort(table, &sort.by, sort.falling);
@@ -165,6 +171,8 @@ impl View {
         let lines = lines.map(|line| grid.places(line).map(show).collect()).collect();
 
         let charted = chart::has_chart(table.kind).then(|| lens.charted(table, &filters));
+        let is_blank = total > 0 && charted.as_ref().is_some_and(|part| part.rows.is_empty());
+        let blank = is_blank.then(|| "tick a build to put it on the chart".to_owned());
         let chart = charted
             .filter(|part| !part.rows.is_empty())
             .map(|part| chart::draw(&part, old.map(|old| lens.charted(old, &filters)).as_ref()));
@@ -174,7 +182,7 @@ impl View {
             heading: table.heading(),
             caption: table.caption.clone(),
             preface: table.preface.clone(),
-            notes: table.notes.clone(),
+            notes: table.notes.iter().cloned().chain(blank).collect(),
             chart: chart.transpose()?,
             changes: baseline
                 .is_some()

@@ -85,6 +85,17 @@ fn rows_are_picked_sorted_and_paged() {
 }
 
 #[test]
+fn picking_one_outcome_leaves_its_distribution_whole_on_the_chart() {
+    let server = Server::start();
+    let question = run(&PAIRS.replace("sizes = 2", "sizes = '2..4'"), "distribution");
+    let [whole, picked] = [json!({}), json!({ "score": "1" })].map(|only| {
+        server.ask("table", json!({ "question": question, "lens": { "only": only } })).json()
+    });
+    assert_eq!(picked["total"], 3);
+    assert!(whole["chart"].is_string() && picked["chart"] == whole["chart"]);
+}
+
+#[test]
 fn changes_from_the_baseline_stand_in_their_cells() {
     let server = Server::start();
     let compare = |text: &str, table| {
@@ -101,6 +112,18 @@ fn changes_from_the_baseline_stand_in_their_cells() {
 
     let view = compare(&format!("{PAIRS}[loadouts]\nlucky = ['reroll']"), "loadouts");
     assert_eq!(view["changes"], json!(["The baseline has no such table to compare with."]));
+}
+
+#[test]
+fn abilities_that_pass_each_other_are_named() {
+    let server = Server::start();
+    // A flip pairs 6 rolls of 36. Each reroll pairs a sixth of the rest: 5 of 36, or 9⅙ with two.
+    let baseline = format!("{PAIRS}flip = {{ do = 'flip' }}");
+    let text = baseline.replace(r#""reroll" }"#, r#""reroll", uses = 2 }"#);
+    let view = server
+        .ask("table", json!({ "question": run(&text, "values"), "baseline": baseline }))
+        .json();
+    assert_eq!(view["changes"][1], "Largest changes of rank: reroll 2 → 1, flip 1 → 2.");
 }
 
 #[test]

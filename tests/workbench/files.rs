@@ -28,6 +28,9 @@ fn designs_are_listed_even_when_broken_and_other_files_are_not() {
         ("Broken.TOML", "format = 1\nmodel = pool ["),
         ("more/é d6.toml", PAIRS),
         ("Cargo.toml", "[package]\nformat = 1"),
+        ("late.toml", "[pool]\nmodel = 'Pool' # too late"),
+        ("unreadable.toml", "format = 1\0"),
+        ("tool.toml", "# format = 1\n[chat]\nmodel = 'large'"),
         ("notes.txt", PAIRS),
         (".hidden/game.toml", PAIRS),
         ("target/game.toml", PAIRS),
@@ -37,7 +40,9 @@ fn designs_are_listed_even_when_broken_and_other_files_are_not() {
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    assert_eq!(listed(&server, "designs"), ["Broken.TOML", "pairs.toml", "more/é d6.toml"]);
+    let designs = ["Broken.TOML", "late.toml", "pairs.toml", "unreadable.toml", "more/é d6.toml"];
+    assert_eq!(listed(&server, "designs"), designs);
+    assert!(read(&server, "unreadable.toml").body.contains("UTF-8"));
     assert_eq!(read(&server, "more/é d6.toml").json()["text"], PAIRS);
     let mut samples = listed(&server, "samples");
     samples.sort();

@@ -1,5 +1,5 @@
 //! `dicewright serve`, as its page uses it and as another site might try to. The page itself is
-//! tested in a browser, from `page/test/`.
+//! tested in a browser, from `page/tests/`.
 
 #![cfg(feature = "cli")]
 

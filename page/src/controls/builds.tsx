@@ -10,13 +10,13 @@ import { Sheet } from "./list";
 import { add, Name, Remove } from "./names";
 
 const ATTACK: Field[] = [
-  { path: ["to_hit"], label: "To hit", kind: "text" },
-  { path: ["damage"], label: "Damage", kind: "text" },
+  { path: ["to_hit"], label: "To hit", kind: "word" },
+  { path: ["damage"], label: "Damage", kind: "word" },
   { path: ["times"], label: "Times", kind: "value", absent: "1" },
 ];
 
 const BONUS: Field[] = [
-  { path: ["damage"], label: "Damage", kind: "text" },
+  { path: ["damage"], label: "Damage", kind: "word" },
   { path: ["per_round"], label: "Times a round", kind: "value", absent: "all" },
 ];
 

@@ -1,4 +1,4 @@
-// Reading a design's entries, and writing what was typed in a control as TOML.
+// Reading a design's entries.
 
 import type { Entry, Outline } from "../answers";
 
@@ -26,7 +26,8 @@ export function shown(entry: Entry): string {
 
 /** Whether typing back what `shown` gives would leave the value as it is. */
 export function canBeTyped(entry: Entry): boolean {
-  const isPlain = (item: Entry): boolean => item.text !== null && !/,|^$/.test(item.text);
+  const isPlain = (item: Entry): boolean =>
+    item.is_list ? canBeTyped(item) : /^[^,"[\]]+$/.test(item.text ?? "");
   return entry.text !== null || (entry.is_list && entry.entries.every(isPlain));
 }
 
@@ -37,34 +38,3 @@ export function freeName(entries: Entry[], stem: string): string {
     if (!find(entries, [name])) return name;
   }
 }
-
-/** TOML's basic strings are JSON's, but for the one control character that JSON leaves bare. */
-const text = (typed: string): string => JSON.stringify(typed).replaceAll("\x7f", "\\u007f");
-
-/** A number if it reads as one, else text: `3`, but `"2 * n"`. */
-function value(typed: string): string {
-  const number = /^([-+]?)0*(\d*)(?:\.(\d*))?$/.exec(typed.trim());
-  if (!number || !/\d/.test(typed)) return text(typed.trim());
-  const [, sign, whole, decimals] = number;
-  return `${sign}${whole || "0"}${decimals ? `.${decimals}` : ""}`;
-}
-
-function list(typed: string, item: (typed: string) => string = value): string {
-  const items = typed.split(",").map((part) => part.trim());
-  return `[${items.filter(Boolean).map(item).join(", ")}]`;
-}
-
-const some = (typed: string): string => (typed.includes(",") ? list(typed) : value(typed));
-
-export const AS_TOML = {
-  text,
-  value,
-  /** A value that the arrows step up and down. A decimal comma counts as a point. */
-  number: (typed: string): string => value(typed.replace(/^(\s*-?\d*),(?=\d{0,2}\s*$)/, "$1.")),
-  list: (typed: string): string => list(typed),
-  names: (typed: string): string => list(typed, text),
-  /** One value, or a list of several. */
-  some,
-  /** As `some`, where `3-6` and `3 to 6` are `3..6` too. */
-  range: (typed: string): string => some(typed.replace(/(\d)\s*(?:[-–]|to)\s*(?=\d)/g, "$1..")),
-};

@@ -5,7 +5,8 @@ import { useId, useLayoutEffect, useState } from "preact/hooks";
 import type { Edit, Entry } from "../answers";
 import { type Draft, startsWith } from "../state/draft";
 import { type Choices, options } from "../widgets/menu";
-import { AS_TOML, canBeTyped, find, shown } from "./entries";
+import { canBeTyped, find, shown } from "./entries";
+import { AS_TOML } from "./typed";
 
 export interface Field {
   /** From the thing that it belongs to. Empty where that is a single value. */
@@ -31,10 +32,11 @@ interface Props {
   of?: string;
 }
 
-/** `number` with `by` added, to as many decimals as it had. */
+/** `number` with `by` added to its last digit. */
 function stepped(number: string, by: number): string | undefined {
   const parts = /^-?\d{1,9}(?:\.(\d{1,6}))?$/.exec(number.trim());
-  return parts ? (Number(number) + by).toFixed(parts[1]?.length ?? 0) : undefined;
+  const places = parts?.[1]?.length ?? 0;
+  return parts ? (Number(number) + by / 10 ** places).toFixed(places) : undefined;
 }
 
 export function Control({ draft, field, owner, of }: Props): JSX.Element {

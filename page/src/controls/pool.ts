@@ -79,7 +79,7 @@ export const POOL: Section[] = [
     title: "Dice",
     hint: "Sizes may be one number, a list such as `3, 5`, or a range such as `3..10`.",
     fields: [
-      { path: ["pool", "die"], label: "Die", kind: "text", offers: dice },
+      { path: ["pool", "die"], label: "Die", kind: "word", offers: dice },
       { path: ["pool", "sizes"], label: "Pool sizes", kind: "range" },
       { path: ["pool", "plus"], label: "Extra dice", kind: "names", absent: "none" },
     ],
@@ -151,7 +151,7 @@ export const POOL: Section[] = [
       {
         path: ["defense", "die"],
         label: "Defense die",
-        kind: "text",
+        kind: "word",
         absent: "the pool's",
         offers: dice,
       },
@@ -202,7 +202,8 @@ export const POOL: Section[] = [
       key: "fighters",
       noun: "fighter",
       columns: [
-        column({ path: ["hp"], label: "Hit points", kind: "number" }),
+        column({ path: ["team"], label: "Team", kind: "word" }),
+        column({ path: ["hp"], label: "HP", kind: "value" }),
         column({ path: ["dice"], label: "Dice", kind: "value" }),
         column({ path: ["defense"], label: "Defense", kind: "value", absent: "0" }),
         column({
@@ -213,7 +214,7 @@ export const POOL: Section[] = [
           wide: true,
         }),
       ],
-      starters: [],
+      starters: [["Add a fighter", "fighter", '{ team = "rivals", hp = 10, dice = 5 }']],
     },
   },
 ];

@@ -41,7 +41,7 @@ const DICE: Section[] = [
     list: {
       key: "rolls",
       noun: "roll",
-      columns: [column({ path: [], label: "Dice", kind: "text", wide: true })],
+      columns: [column({ path: [], label: "Dice", kind: "word", wide: true })],
       starters: [["Add a roll", "roll", '"2d6"']],
     },
   },
@@ -53,8 +53,8 @@ const STEP: Section[] = [
     fields: [
       { path: ["dice"], label: "Dice", kind: "names", wide: true },
       { path: ["targets"], label: "Targets", kind: "range" },
-      { path: ["fate"], label: "Fate die", kind: "text", absent: "none" },
-      { path: ["wins"], label: "Rounds to win a contest", kind: "number", absent: "1" },
+      { path: ["fate"], label: "Fate die", kind: "word", absent: "none" },
+      { path: ["wins"], label: "Rounds to win", kind: "number", absent: "1" },
     ],
   },
 ];

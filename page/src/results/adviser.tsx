@@ -65,7 +65,7 @@ function Hand({
   };
   const faces = (die: KitDie, kind: number): JSX.Element => (
     <fieldset key={die.name} class="row faces">
-      <legend>Add a {die.name}</legend>
+      <legend>Add a die ({die.name})</legend>
       {die.faces.map((_, face) => (
         <Button
           key={face}

@@ -81,7 +81,7 @@ export function Chart({ svg }: { svg: string }): JSX.Element {
       onBlur={() => setMark(undefined)}
     >
       <div ref={holder} class="scroller" tabIndex={-1} />
-      <div ref={tip} class="tip" role="tooltip" aria-live="polite">
+      <div ref={tip} class="tip" role={mark && "tooltip"} aria-live="polite">
         {mark && marks.current.get(mark)}
       </div>
     </figure>

@@ -10,7 +10,7 @@ export const faceName = (die: KitDie, face: number): string => die.faces[face] |
 export function Face({ die, face }: { die: KitDie; face: number }): JSX.Element {
   const pips = die.faces.join() === "1,2,3,4,5,6" ? PIPS[face] : undefined;
   const name = faceName(die, face);
-  if (!pips) return <span class={name.length > 3 ? "words" : ""}>{name}</span>;
+  if (!pips) return <span class={/^(-?\d{1,3}|.)$/u.test(name) ? "" : "words"}>{name}</span>;
   return (
     <svg viewBox="-2 -2 4 4" aria-hidden="true">
       {pips.map((pip) => (

@@ -52,7 +52,7 @@ export class Editor {
         // Tab is left unbound, so that it moves the focus on.
         keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "The design's text" }),
+        EditorView.contentAttributes.of({ "aria-label": "The design's text", tabindex: "0" }),
         EditorView.cspNonce.of(document.querySelector("script")?.nonce ?? ""),
         EditorView.updateListener.of(({ docChanged, state }) => {
           if (docChanged) draft.text.value = state.doc.toString();
@@ -110,6 +110,11 @@ export class Editor {
 
 function diagnostic({ span, severity, message, help }: Mark, text: string): Diagnostic[] {
   if (!span) return [];
-  const [from, to] = [Math.min(span[0], text.length), Math.min(span[1], text.length)];
+  let [from, to] = [Math.min(span[0], text.length), Math.min(span[1], text.length)];
+  if (from === to) {
+    // A mark between two letters is easily missed, so it takes in the rest of the line, or all of it.
+    to = `${text}\n`.indexOf("\n", from);
+    if (from === to) from = text.slice(0, to).lastIndexOf("\n") + 1;
+  }
   return [{ from, to, severity, message: help ? `${message}\n${help}` : message }];
 }

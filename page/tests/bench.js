@@ -87,7 +87,8 @@ export function scenario(name, design, body) {
       await page.goto(`${url}#design=game.toml`);
       return page;
     };
-    const command = (...args) => execFileSync(binary, args, { cwd: folder, encoding: "utf8" });
+    const command = (...args) =>
+      execFileSync(binary, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
     const restart = () => start(new URL(url).port);
     await body(await open(), { open, read, write, command, stop, restart });
     assert.deepEqual(faults, []);

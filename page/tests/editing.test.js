@@ -73,6 +73,25 @@ scenario("a mistake in a control is shown there, and mended there", PAIRS, async
   assert.equal(await sizes.inputValue(), "1..2");
 });
 
+scenario("controls take values as people type them", PAIRS, async (page, { read }) => {
+  await press(page, "Named faces");
+  const cases = [
+    ["Pool sizes", "[3, 5]", "sizes = [3, 5] # so few"],
+    ["Pool sizes", '"2..4"', 'sizes = "2..4"'],
+    ["Pool sizes", "1-2, 04,", 'sizes = ["1..2", 4]'],
+    ["Points of pair", "0,5", "points = 0.5 }"],
+    ["Points of pair", "2 * n", 'points = "2 * n" }'],
+    ["faces of snake-eyes", "[1, 2], [3, axe]", 'faces = [[1, 2], [3, "axe"]]'],
+    ["Title", '"Odds" \\ "ends"', "ends"],
+  ];
+  for (const [label, typed, written] of cases) {
+    await control(page, label).fill(typed);
+    await page.keyboard.press("Control+s");
+    await becomes(() => (read().includes(written) ? written : read()), written);
+  }
+  await page.getByRole("heading", { name: '"Odds" \\ "ends": values' }).waitFor();
+});
+
 scenario("a sample's build is copied, changed and charted", PAIRS, async (page, { command }) => {
   await page.getByRole("link", { name: "All designs" }).click();
   await page.getByRole("link", { name: "5e-builds" }).click();
@@ -85,7 +104,8 @@ scenario("a sample's build is copied, changed and charted", PAIRS, async (page, 
   await control(page, "Damage of attack 1 of my hero").fill("3d12+7");
   await press(page, "Chart none");
   const chart = page.locator(".chart");
-  await chart.waitFor({ state: "detached" });
+  await page.getByText("Tick a build").waitFor();
+  assert.equal(await chart.count(), 0);
   await control(page, "Chart my hero").check();
   await chart.focus();
   await page.keyboard.press("ArrowRight");
