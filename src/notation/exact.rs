@@ -2,18 +2,18 @@
 
 use std::sync::Arc;
 
-use dashu_ratio::RBig;
 use itertools::Itertools;
 
 use super::faces::Faces;
 use super::pool::Pool;
 use super::tree::{Condition, Expression, Form, Keep, Modifier};
 use crate::error::{Problem, Result};
-use crate::odds::{Calculator, Group, Odds, Roll, is_endless};
+use crate::odds::{Calculator, Group, Odds, Part, Roll, is_endless};
 
 impl Expression {
     pub fn roll(&self, calculator: &mut Calculator) -> Result<Roll> {
-        self.work_out(calculator).map_err(|problem| problem.or_at(&self.place))
+        let roll = self.work_out(calculator);
+        calculator.carry_on(roll).map_err(|problem| problem.or_at(&self.place))
     }
 
     fn work_out(&self, calculator: &mut Calculator) -> Result<Roll> {
@@ -51,18 +51,22 @@ impl Expression {
 
 fn test(calculator: &mut Calculator, roll: &Roll, passing: &Condition) -> Result<Roll> {
     if let Some(odds) = roll.odds().filter(|_| passing.start() == passing.end()) {
-        check_near(odds, passing)?;
+        check_near(calculator, odds, passing)?;
     }
     calculator.test(roll, passing)
 }
 
 /// A lump stands in for a tail when only its side of some number matters, but not when it matters
 /// just which numbers the tail holds.
-fn check_near(odds: &Odds, condition: &Condition) -> Result<()> {
+pub(super) fn check_near(
+    calculator: &Calculator,
+    odds: &Odds,
+    condition: &Condition,
+) -> Result<()> {
     let mut ends = [*condition.start(), *condition.end()].into_iter();
-    match ends.find(|&end| !is_endless(end) && odds.is_far(end)) {
+    match ends.find(|&end| !is_endless(end) && calculator.is_far(odds, end)) {
         Some(end) => Err(Problem::new(format!(
-            "these exploding dice reach {end} less than once in 10³⁰ rolls, which is too far out \
+            "these exploding dice reach {end} less than once in 10²⁴ rolls, which is too far out \
              to tell whether they can show it"
         ))
         .help("compare with a number nearer to 0")),
@@ -70,12 +74,13 @@ fn check_near(odds: &Odds, condition: &Condition) -> Result<()> {
     }
 }
 
-/// The outcomes that meet a condition and those that don't, each with their chance.
-pub(super) type Split = [Option<(RBig, Arc<Odds>)>; 2];
-
-pub(super) fn split(odds: &Odds, condition: &Condition) -> Result<Split> {
-    check_near(odds, condition)?;
-    Ok(odds.split(condition).map(|part| part.map(|(chance, odds)| (chance, Arc::new(odds)))))
+pub(super) fn split(
+    calculator: &Calculator,
+    odds: &Odds,
+    condition: &Condition,
+) -> Result<[Option<Part>; 2]> {
+    check_near(calculator, odds, condition)?;
+    Ok(odds.split(condition))
 }
 
 /// The plain die of a term, which rerolls and explosions roll.
@@ -90,9 +95,9 @@ impl<'a> Die<'a> {
     }
 
     /// The faces that meet a condition, if any do, and those that stand.
-    pub fn sides(&self, on: &Condition) -> Result<(Option<(RBig, Arc<Odds>)>, Arc<Odds>)> {
-        let [going, standing] = split(&self.plain, on)?;
-        Ok((going, standing.expect("a roll that never ends is refused when it is read").1))
+    pub fn sides(&self, on: &Condition) -> (Option<Part>, Arc<Odds>) {
+        let [going, standing] = self.plain.split(on);
+        (going, standing.expect("a roll that never ends is refused when it is read").1)
     }
 
     /// What a die that shows `shown` adds to the total after `modifiers`, the dice that it
@@ -123,13 +128,13 @@ impl<'a> Die<'a> {
         rest: &[Modifier],
     ) -> Result<Roll> {
         let on = self.faces.trigger(on);
-        let [starting, standing] = split(shown, &on)?;
+        let [starting, standing] = split(calculator, shown, &on)?;
         let mut parts = Vec::new();
         if let Some((chance, standing)) = standing {
             parts.push((chance, self.worth(calculator, &standing, rest)?));
         }
         if let Some((chance, starting)) = starting {
-            let (going, last) = self.sides(&on)?;
+            let (going, last) = self.sides(&on);
             let mut further = self.worth(calculator, &last, rest)?;
             if let Some((again, going)) = going {
                 let going =
@@ -150,13 +155,13 @@ impl<'a> Die<'a> {
         modifier: &Modifier,
     ) -> Result<Roll> {
         let mut reroll = |on: &Condition, into: Arc<Odds>| {
-            let [again, standing] = split(shown, on)?;
+            let [again, standing] = split(calculator, shown, on)?;
             let parts = again.map(|(chance, _)| (chance, into)).into_iter().chain(standing);
             calculator.mix(parts.map(|(chance, odds)| (chance, odds.into())).collect())
         };
         match modifier {
             Modifier::RerollOnce(on) => reroll(on, self.plain.clone()),
-            Modifier::RerollUntil(on) => reroll(on, self.sides(on)?.1),
+            Modifier::RerollUntil(on) => reroll(on, self.sides(on).1),
             Modifier::Clamp(range) => calculator.clamp(&shown.clone().into(), range),
             Modifier::Count(passing) => test(calculator, &shown.clone().into(), passing),
             Modifier::Compound(on) => self.explode(calculator, shown, on, &[]),

@@ -43,13 +43,8 @@ impl Expected {
         self.variance.clone()
     }
 
-    /// A number far out in an unbounded tail gets the benefit of the doubt.
     pub fn can_roll(&self, number: &IBig) -> bool {
-        let odds = &self.figures.odds;
-        let number = i64::try_from(number).ok().filter(|&number| !is_endless(number));
-        number.is_some_and(|number| {
-            odds.is_far(number) || !odds.within(&(number..=number)).is_empty()
-        })
+        i64::try_from(number).is_ok_and(|number| !is_endless(number) && self.figures.can_be(number))
     }
 
     pub fn is_truncated(&self) -> bool {

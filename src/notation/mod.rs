@@ -1,9 +1,11 @@
 //! Dice notation: one grammar, and one evaluator for exact odds beside one that rolls.
 //!
-//! `parse` and `term` read text into the [`tree`], and refuse what is ambiguous or endless.
-//! `exact` and `pool` work out its odds, and `roller` rolls it.
+//! `parse`, `comparison` and `term` read text into the [`tree`], and refuse what is ambiguous or
+//! endless. `exact` and `pool` work out its odds, and `roller` rolls it.
 
+mod advice;
 mod batch;
+mod comparison;
 mod cursor;
 mod exact;
 mod expected;

@@ -9,7 +9,7 @@ use dashu_ratio::RBig;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::exact::{Die, split};
+use super::exact::{Die, check_near, split};
 use super::tree::{Condition, Modifier, kept_ranks};
 use crate::error::Result;
 use crate::exact::binomial;
@@ -104,6 +104,12 @@ impl Pool {
         loop {
             let (keeps, rest) =
                 modifiers.split_at(modifiers.iter().take_while(|m| is_keep(m)).count());
+            // Once dice are taken face by face, a tail's lump can't tell that a number lies in it.
+            let dice = self.0.iter().flat_map(|case| &case.groups).filter(|_| !keeps.is_empty());
+            for (group, on) in dice.cartesian_product(rest.iter().filter_map(Modifier::singles_out))
+            {
+                check_near(calculator, &group.die, on)?;
+            }
             if !rest.iter().any(|modifier| is_keep(modifier) || *modifier == Modifier::Lucky) {
                 return self.add_up(calculator, die, keeps, rest);
             }
@@ -209,7 +215,7 @@ impl Pool {
 
     /// Goes by the first die to show 1: those before it show more, and it is as good as new.
     fn lucky(self, calculator: &mut Calculator, die: &Die) -> Result<Self> {
-        let (Some((one, _)), more) = die.sides(&(1..=1))? else { return Ok(self) };
+        let (Some((one, _)), more) = die.sides(&(1..=1)) else { return Ok(self) };
         let mut cases = Vec::new();
         for case in self.0 {
             let (dice, mut none_yet) = (case.dice(), case.chance);
@@ -262,7 +268,7 @@ fn ways_to_start(
     on: &Condition,
 ) -> Result<Vec<(Case, u64)>> {
     let dice = group.dice;
-    Ok(match split(&group.die, on)? {
+    Ok(match split(calculator, &group.die, on)? {
         // A plain die is the first of its own chain.
         _ if group.die == die.plain => vec![(Case::new(RBig::ONE, []), dice)],
         [Some((starts, starting)), Some((stands, standing))] => {
@@ -292,7 +298,7 @@ fn further_dice(
     chains: u64,
     enough: u64,
 ) -> Result<Vec<Case>> {
-    let (going, last) = die.sides(on)?;
+    let (going, last) = die.sides(on);
     let Some((again, going)) = going.filter(|_| chains > 0) else {
         return Ok(vec![Case::new(RBig::ONE, [(last, chains)])]);
     };

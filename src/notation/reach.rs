@@ -167,7 +167,7 @@ impl Operand<'_> {
         let (roll, barred) = self.barred();
         let verb = match calculator.at_once(|calculator| roll.roll(calculator)) {
             Ok(odds) if !odds.within(&barred).is_empty() => "can be",
-            Ok(odds) if !odds.is_far(*barred.end()) => return Ok(()),
+            Ok(odds) if !calculator.is_far(&odds, *barred.end()) => return Ok(()),
             _ => "is too large a roll to be sure that it is never",
         };
         Err(match self {

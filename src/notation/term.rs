@@ -1,5 +1,6 @@
 //! The grammar of one dice term: its die and its modifiers.
 
+use super::advice::Way;
 use super::faces::Faces;
 use super::parse::{Dialect, Parser};
 use super::reach::{self, Flaw};
@@ -163,9 +164,10 @@ impl Parser<'_> {
             ahead.skip_spaces();
             ahead.integer("a comparison", "d10!>=9")?;
             let (before, test) = (self.cursor.since(start), ahead.since(sign).replace(' ', ""));
-            let ways = explosion_ways(before, &test, dice.faces.highest());
             let message = "a comparison after `!` and a space can be read in several ways";
-            let help = format!("write `{before}{test}` to explode on it, {ways}");
+            let on_it = (vec![format!("{before}{test}")], "explode on it");
+            let help =
+                self.ways([on_it].into_iter().chain(after_explosion(before, &test, &dice.faces)));
             return Err(ahead.problem_since(sign, message).help(help));
         }
         Ok(condition)
@@ -192,23 +194,23 @@ impl Parser<'_> {
     fn disputed(&mut self, word: &str, before: &str, at: usize) -> Result<Problem> {
         self.condition()?;
         let on = self.cursor.since(at + 1);
-        let help = match (word, if on.is_empty() { "1" } else { on }) {
-            ("r", on) => format!(
-                "write `{before}ro{on}` to reroll once, or `{before}rr{on}` to reroll until it is gone"
-            ),
-            ("d", on) => format!(
-                "write `{before}dl{on}` to drop the lowest, `{before}dh{on}` to drop the highest, or \
-                 `({before})d{on}` for a rolled number of dice"
-            ),
-            _ if before.ends_with('!') => {
-                format!("these dice explode already: write `{before}{on}`")
+        let or_one = if on.is_empty() { "1" } else { on };
+        let way = |word: &str, on: &str, meaning| (vec![format!("{before}{word}{on}")], meaning);
+        let help = self.ways(match word {
+            "r" => {
+                vec![way("ro", or_one, "reroll once"), way("rr", or_one, "reroll until it is gone")]
             }
-            _ => format!(
-                "write `{before}!{on}` to explode into a further die, `{before}!!{on}` to add to the \
-                 same die, or `{before}{}{on}` to count dice",
-                if on.starts_with(['<', '>', '=']) { "" } else { ">=" }
-            ),
-        };
+            "d" => vec![
+                way("dl", on, "drop the lowest"),
+                way("dh", on, "drop the highest"),
+                (vec![format!("({before})d{on}")], "roll that many dice"),
+            ],
+            _ => vec![
+                way("!", on, "explode into a further die"),
+                way("!!", on, "add to the same die"),
+                way(if on.starts_with(['<', '>', '=']) { "" } else { ">=" }, on, "count dice"),
+            ],
+        });
         let message = format!("dice tools disagree on what a bare `{word}` means");
         Ok(self.cursor.problem_since(at, message).help(help))
     }
@@ -223,8 +225,10 @@ impl Parser<'_> {
             ),
             Flaw::NeverStarts if test.starts_with(['<', '>', '=']) => {
                 let before = self.cursor.since(start).strip_suffix(test).unwrap_or_default();
-                let ways = explosion_ways(before, test, faces.highest());
-                ("no face can start this explosion", format!("write {ways}"))
+                (
+                    "no face can start this explosion",
+                    self.ways(after_explosion(before, test, faces)),
+                )
             }
             Flaw::NeverStarts => (
                 "no face can start this explosion",
@@ -236,8 +240,10 @@ impl Parser<'_> {
 }
 
 /// What else a comparison after exploding dice may be meant to do.
-fn explosion_ways(dice: &str, test: &str, highest: i64) -> String {
-    format!(
-        "`{dice}{highest}{test}` to count the dice that pass, or `({dice}){test}` to test the total"
-    )
+fn after_explosion(dice: &str, test: &str, faces: &Faces) -> [Way; 2] {
+    let count = |more| format!("{dice}{more}{}{test}", faces.highest());
+    [
+        (vec![count(""), count("!")], "count the dice that pass"),
+        (vec![format!("({dice}){test}")], "test the total"),
+    ]
 }

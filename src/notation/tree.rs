@@ -88,6 +88,16 @@ impl Modifier {
         matches!(self, Self::Explode(_) | Self::Compound(_))
     }
 
+    /// The faces that it picks, if it matters just which of those a die can show.
+    pub fn singles_out(&self) -> Option<&Condition> {
+        match self {
+            Self::RerollOnce(on) | Self::RerollUntil(on) => Some(on),
+            Self::Explode(on) | Self::Compound(on) => on.as_ref(),
+            Self::Count(on) => Some(on).filter(|on| on.start() == on.end()),
+            _ => None,
+        }
+    }
+
     pub fn as_keep(&self) -> Option<Keep> {
         match self {
             Self::Keep(keep) => Some(*keep),

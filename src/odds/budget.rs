@@ -2,10 +2,8 @@
 
 use crate::Progress;
 use crate::error::{Problem, Result, roughly};
+use crate::exact::limits::{MAX_STEPS, size};
 use crate::options::Run;
-
-/// A step is about a nanosecond.
-const MAX_STEPS: f64 = 1e11;
 
 /// The steps and memory that a calculation has been reckoned at so far.
 pub(super) struct Budget<'a> {
@@ -44,14 +42,5 @@ impl<'a> Budget<'a> {
             return Ok(());
         };
         Err(Problem::new(format!("an exact answer needs at least {cause}")).help(self.advice))
-    }
-}
-
-fn size(bytes: f64) -> String {
-    let units = ["bytes", "KiB", "MiB", "GiB", "TiB"].into_iter().zip(0..);
-    let mut sizes = units.map(|(unit, power)| (bytes / 1024_f64.powi(power), unit));
-    match sizes.find(|&(number, _)| number < 1024.0) {
-        Some((number, unit)) => format!("{} {unit}", (number * 10.0).round() / 10.0),
-        None => format!("{} bytes", roughly(bytes)),
     }
 }

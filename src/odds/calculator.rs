@@ -15,11 +15,13 @@ use super::size::{Size, log2, product_steps};
 use super::sums::{Recurrence, packed_cost, packed_sum};
 use super::{Figures, LARGEST, Odds, Operator, too_large};
 use crate::Progress;
-use crate::error::Result;
+use crate::error::{Problem, Result};
 use crate::options::Run;
 
 /// The steps that a first pass may really take.
 const CHEAP: f64 = 1e8;
+/// The further steps that it may take for rolls on which the shape of later work depends.
+const NEEDED: f64 = 3e8;
 /// The bits to which chances are right once a die has exploded, unless outcomes are large.
 const PRECISION: usize = 112;
 
@@ -59,8 +61,11 @@ impl From<Odds> for Roll {
 
 pub(crate) struct Calculator<'a> {
     pub(super) budget: Budget<'a>,
-    /// Past so many steps, work is only reckoned.
-    allowance: f64,
+    /// The steps left for work that is needed at once. `None` in a pass that does all the work.
+    needed: Option<f64>,
+    at_once: bool,
+    /// Whether the error on its way up only says that such work was put off.
+    put_off: bool,
     pub(super) precision: usize,
     /// Whether a die has exploded, so that weights may be rounded.
     pub(super) truncated: bool,
@@ -74,21 +79,23 @@ pub(crate) fn calculate<T>(
     advice: &'static str,
     work: impl Fn(&mut Calculator) -> Result<Option<T>>,
 ) -> Result<T> {
-    let (mut allowance, mut precision) = (CHEAP, PRECISION);
+    let (mut needed, mut precision) = (Some(NEEDED), PRECISION);
     loop {
         let budget = Budget::new(run, advice);
-        let (truncated, magnitude) = (false, 1.0);
-        let mut pass = Calculator { budget, allowance, precision, truncated, magnitude };
-        let result = work(&mut pass)?;
+        let (at_once, put_off, truncated, magnitude) = (false, false, false, 1.0);
+        let mut pass =
+            Calculator { budget, needed, at_once, put_off, precision, truncated, magnitude };
+        let result =
+            work(&mut pass).or_else(|problem| pass.put_off.then_some(None).ok_or(problem))?;
         // An error in a chance grows with the number of dice, and in a variance with the square
         // of an outcome. 64 bits are left for the 18 decimals that figures are settled to.
-        let needed = 64 + 3 * libm::log2(pass.magnitude).ceil() as usize;
-        if needed > precision {
-            precision = needed;
+        let enough = 64 + 3 * libm::log2(pass.magnitude).ceil() as usize;
+        if enough > precision {
+            precision = enough;
         } else if let Some(result) = result {
             return Ok(result);
         } else {
-            allowance = f64::INFINITY;
+            needed = None;
             run.progress.begin(pass.budget.steps);
         }
     }
@@ -98,7 +105,14 @@ impl Calculator<'_> {
     /// Books work of the caller's own, and says whether to do it now.
     pub fn afford(&mut self, steps: f64, bytes: f64) -> Result<bool> {
         self.budget.charge(steps, bytes)?;
-        let now = self.budget.steps <= self.allowance;
+        let now = match &mut self.needed {
+            None => true,
+            Some(left) if self.at_once => {
+                *left -= steps;
+                *left >= 0.0
+            }
+            Some(_) => self.budget.steps <= CHEAP,
+        };
         self.budget.progress.advance(if now { steps } else { 0.0 })?;
         Ok(now)
     }
@@ -106,7 +120,7 @@ impl Calculator<'_> {
     /// Books work that is done even in a first pass, and `bytes` that it keeps.
     pub fn afford_at_once(&mut self, steps: f64, bytes: f64) -> Result<()> {
         self.budget.held += bytes;
-        self.afford(steps, 0.0).map(drop)
+        self.insist(|calculator| Ok(calculator.afford(steps, 0.0)?.then_some(())))
     }
 
     /// Allows about a quarter of a second in all.
@@ -150,10 +164,29 @@ impl Calculator<'_> {
 
     /// Works out a roll even in a first pass, as the shape of later work depends on it.
     pub fn at_once(&mut self, work: impl FnOnce(&mut Self) -> Result<Roll>) -> Result<Arc<Odds>> {
-        let allowance = std::mem::replace(&mut self.allowance, f64::INFINITY);
-        let roll = work(self);
-        self.allowance = allowance;
-        Ok(roll?.odds.expect("it is made from rolls that are known, and nothing is put off"))
+        self.insist(|calculator| Ok(work(calculator)?.odds))
+    }
+
+    fn insist<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<Option<T>>) -> Result<T> {
+        let outer = std::mem::replace(&mut self.at_once, true);
+        let done = work(self);
+        self.at_once = outer;
+        done?.ok_or_else(|| {
+            self.put_off = true;
+            Problem::new("this work was put off")
+        })
+    }
+
+    /// If `roll` failed only because it was too dear for a first pass, gives the least of rolls in
+    /// its place, so that what comes after it is reckoned too.
+    pub fn carry_on(&mut self, roll: Result<Roll>) -> Result<Roll> {
+        let put_off = std::mem::take(&mut self.put_off);
+        if put_off { Ok(Roll { odds: None, ..Roll::constant(1) }) } else { roll }
+    }
+
+    /// Whether `odds` lacks `number` perhaps only because explosions were cut short.
+    pub fn is_far(&self, odds: &Odds, number: i64) -> bool {
+        self.truncated && odds.is_far(number)
     }
 
     /// One operation. `work` gives `None` if one of its inputs was put off.
@@ -184,8 +217,8 @@ impl Calculator<'_> {
     /// A die whose faces are these runs of numbers.
     pub fn die(&mut self, runs: &[RangeInclusive<i64>]) -> Result<Arc<Odds>> {
         let faces: f64 = runs.iter().map(|run| (run.end() - run.start()) as f64 + 1.0).sum();
-        self.afford(100.0 * faces, 100.0 * faces)?;
-        Ok(Arc::new(Odds::of_faces(runs.iter().cloned().flatten())))
+        let die = || Arc::new(Odds::of_faces(runs.iter().cloned().flatten()));
+        self.insist(|calculator| Ok(calculator.afford(100.0 * faces, 100.0 * faces)?.then(die)))
     }
 
     pub fn operate(&mut self, a: &Roll, operator: Operator, b: &Roll) -> Result<Roll> {

@@ -88,6 +88,12 @@ impl Figures {
         [self.number(mean), Cell::root(variance), min, median, max]
     }
 
+    /// A number too far out in a tail to tell gets the benefit of the doubt.
+    pub fn can_be(&self, number: i64) -> bool {
+        !self.odds.within(&(number..=number)).is_empty()
+            || self.accuracy == Accuracy::Truncated && self.odds.is_far(number)
+    }
+
     pub fn chance_of_zero(&self) -> Cell {
         let zero = self.odds.within(&(0..=0)).first();
         self.number(zero.map_or(RBig::ZERO, |(_, weight)| self.odds.chance(weight)))
@@ -114,7 +120,13 @@ impl Figures {
             Accuracy::Exact => Cell::share(weight.clone(), Arc::clone(&total)),
             _ => self.number(odds.chance(weight)),
         };
-        let (open_below, open_above) = (odds.lowest() == BELOW, odds.highest() == ABOVE);
+        let (open_below, open_above) = match (odds.lowest() == BELOW, odds.highest() == ABOVE) {
+            // Both ends are bounded, but the way out to one of them is cut short.
+            (false, false) if self.accuracy == Accuracy::Truncated && odds.is_frayed() => {
+                (true, true)
+            }
+            ends => ends,
+        };
         let parts = LISTED * if open_below && open_above { 2 } else { 1 };
         let slack = self.slack();
         let matters = move |tail: &UBig| (tail + &slack) * parts >= odds.total;

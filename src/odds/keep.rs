@@ -169,7 +169,7 @@ pub(crate) fn kept_hands(
     let hands = hands(faces.unique().count() as f64, (ranks.end - ranks.start) as f64);
     let sweep = Sweep::new(groups, ranks);
     let (steps, bytes) = sweep.cost(hands, 200.0);
-    calculator.afford(steps + 1e4 * hands, bytes + 1e3 * hands)?;
+    calculator.afford_at_once(steps + 1e4 * hands, bytes + 1e3 * hands)?;
     let tally =
         sweep.run(calculator.progress(), |next, tally: &Tally<Hand>, (face, kept), ways| {
             for (hand, weight) in tally {

@@ -17,6 +17,7 @@ mod size;
 mod sums;
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use dashu_base::{BitTest, Gcd, UnsignedAbs};
 use dashu_int::UBig;
@@ -37,6 +38,9 @@ pub(crate) struct Odds {
     weights: Vec<(i64, UBig)>,
     total: UBig,
 }
+
+/// Some of the outcomes of a roll, with the chance of one of them.
+pub(crate) type Part = (RBig, Arc<Odds>);
 
 impl Odds {
     pub fn constant(outcome: i64) -> Self {
@@ -90,11 +94,19 @@ impl Odds {
         &self.weights[from..to.max(from)]
     }
 
-    /// Whether `number` lies where an unbounded end has only its lump.
-    pub fn is_far(&self, number: i64) -> bool {
-        let finite = self.finite();
-        self.highest() == ABOVE && finite.last().is_none_or(|&(last, _)| number > last)
-            || self.lowest() == BELOW && finite.first().is_none_or(|&(first, _)| number < first)
+    /// For truncated odds: whether `number` is missing from a gap that may be there only because
+    /// what lies beside it is so rare.
+    fn is_far(&self, number: i64) -> bool {
+        let at = self.weights.partition_point(|&(outcome, _)| outcome < number);
+        let sides = self.weights.get(at.saturating_sub(1)..=at).filter(|_| at > 0);
+        sides.is_some_and(|sides| {
+            sides[1].0 != number && sides.iter().any(|(_, weight)| *weight <= &self.total >> 80)
+        })
+    }
+
+    /// For truncated odds: whether there is any such gap.
+    fn is_frayed(&self) -> bool {
+        self.finite().iter().any(|(outcome, _)| self.is_far(outcome + 1))
     }
 
     pub fn chance(&self, weight: &UBig) -> RBig {
@@ -102,11 +114,11 @@ impl Odds {
     }
 
     /// The outcomes inside `range` and those outside, where there are any, each with its chance.
-    pub fn split(&self, range: &RangeInclusive<i64>) -> [Option<(RBig, Self)>; 2] {
+    pub fn split(&self, range: &RangeInclusive<i64>) -> [Option<Part>; 2] {
         [true, false].map(|inside| {
             let part = self.weights.iter().filter(|(outcome, _)| range.contains(outcome) == inside);
             let part = Self::gather(part.cloned());
-            (!part.weights.is_empty()).then(|| (self.chance(&part.total), part))
+            (!part.weights.is_empty()).then(|| (self.chance(&part.total), Arc::new(part)))
         })
     }
 

@@ -171,6 +171,13 @@ fn large_sums_have_their_known_moments() {
 }
 
 /// The `k`-th highest of `n` reaches `x` when at least `k` dice do.
+/// These have too many pairs for a first pass, which then only reckons their cost.
+#[test]
+fn work_that_is_put_off_is_done_later() {
+    assert_eq!(summary("{d2000/d2000*0,d4}kh1+d6"), summary("d4+d6"));
+    assert_eq!(summary("d2000/d2000*0+2d6!!kh1"), summary("2d6!!kh1"));
+}
+
 #[test]
 fn a_large_keep_has_the_mean_of_its_order_statistics() {
     let choose = |k: i32| (0..k).map(|i| f64::from(30 - i) / f64::from(i + 1)).product::<f64>();
@@ -204,6 +211,10 @@ fn exploding_dice_keep_their_digits_and_their_true_ends() {
         ("1d6!6>=6", "0.200000", "0", "inf"),
         ("1d6!6<6", "1.000000", "1", "1"),
         ("d{0,2}!0", "2.000000", "2", "2"),
+        // Both dice show 3 or less 9 times in 36, and 2 or less 4 times.
+        ("2d6!!kh1=3", "0.138889", "0", "1"),
+        // The higher die is 1 one time in 36, and is then worth 2.5 more than its mean of 5.8 says.
+        ("2d6!!kh1ro1", "5.869444", "1", "inf"),
         ("1/d6!", "0.166667", "0", "1"),
     ] {
         let table = dist(expression, "summary");
@@ -227,6 +238,8 @@ fn rows_stop_once_less_than_a_billionth_is_left() {
     assert!(!column(&coins, "outcome").contains(&"2".to_owned()));
     assert_eq!(column(&dist("d2!", "summary"), "median"), ["1"]);
     assert_eq!(column(&dist("-d8!", "summary"), "median"), ["-5"]);
+    assert_eq!(column(&dist("d10!!max1000", "distribution"), "outcome").last().unwrap(), "96");
+    assert_eq!(column(&dist("(d6!)>=99", "distribution"), "outcome"), ["0", "1"]);
     assert_eq!(column(&dist("50d6!", "distribution"), "outcome")[0], "50");
 }
 

@@ -22,6 +22,12 @@ fn an_ambiguous_form_is_refused_with_ways_to_write_each_meaning() {
         ("2d6+1d4>=3", 8, &["(2d6+1d4)>=3", "2d6+(1d4>=3)"]),
         ("2d6,1d4>=3", 8, &["(2d6,1d4)>=3", "2d6,(1d4>=3)"]),
         ("13d10>=5+2", 8, &["(13d10>=5)+2", "13d10>=7"]),
+        ("1d20+1d4>=15", 9, &["(1d20+1d4)>=15"]),
+        ("2d6+1d4>=3+1", 10, &["((2d6+1d4)>=3)+1", "(2d6+1d4)>=4"]),
+        ("13d10>=5+9", 8, &["(13d10>=5)+9", "(13d10)>=14"]),
+        ("4d6!>=7", 4, &["4d6!!6>=7", "(4d6!)>=7"]),
+        ("2d6e", 4, &["2d6!", "2d6!!"]),
+        ("{4d6}kh3", 1, &["4d6kh3"]),
         ("d20+5>=d20", 8, &["(d20+5-(d20))>=0"]),
         ("4d6!!>=7", 4, &["4d6!!6>=7", "(4d6!!)>=7"]),
         ("d10! >= 9", 6, &["d10!>=9", "d10!10>=9", "(d10!)>=9"]),
@@ -31,6 +37,8 @@ fn an_ambiguous_form_is_refused_with_ways_to_write_each_meaning() {
         assert!(message.contains(&format!("expression:1:{column}\n")), "{message}");
         for way in ways {
             assert!(message.contains(&format!("`{way}`")), "{message}");
+        }
+        for way in message.rsplit("help:").next().unwrap().split('`').skip(1).step_by(2) {
             Design::rolls(&[way]).unwrap_or_else(|error| panic!("{error}"));
         }
     }
@@ -48,6 +56,7 @@ fn a_bad_expression_is_refused_at_its_character_by_either_method() {
         ("d6/(d6-1)", 5, "divisor can be 0"),
         ("d6/0", 4, "divisor can be 0"),
         ("1/(d6!-1000)", 4, "never 0"),
+        ("6/(d6!!max1000-500)", 4, "never 0"),
         ("1/(1/(d2-1))", 7, "divisor can be 0"),
         ("(d4-2)d6", 2, "can be negative"),
         ("99999999999999999999999d6", 1, "10¹⁸"),
@@ -106,6 +115,12 @@ fn work_too_large_is_refused_with_its_size_and_served_by_sampling() {
             "{message}"
         );
         Design::rolls(&[expression]).unwrap().table("summary", &sampling(2, 1)).unwrap();
+    }
+    // What comes after a costly part is reckoned before that part is worked out.
+    let late = refusal("{d20000/d20000,1}kh1+100000d100", &Options::default());
+    assert!(late.contains("needs at least") && late.contains(":1:22\n"), "{late}");
+    for far in ["(d6!)=1000", "(d6!!max1000)=500", "(d6!+d{0,1000})=500", "4d6!!kh3ro>1000"] {
+        assert!(refusal(far, &Options::default()).contains("too far out"), "{far}");
     }
     assert!(refusal("1000000000000d6", &sampling(100, 1)).contains("10¹¹ dice"));
     assert!(refusal("d1000000000rr>1", &sampling(1_000_000_000, 1)).contains("10¹¹ dice"));

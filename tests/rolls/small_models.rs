@@ -40,7 +40,7 @@ fn step_checks_match_the_twin() {
     let rolls = iproduct!(STEPS, ["disadvantage", "normal", "advantage"]);
     for (name, mode) in rolls.filter(|&(name, mode)| name > 2 || mode == "normal") {
         let totals = step(name, mode);
-        let helped = then(&totals, |&total| map(&fate, |more| (total, total + more)));
+        let helped = then(&totals, |&total| map(&fate, |more| (total > 1, total + more)));
         for target in -1..=25 {
             let keys = [&format!("d{name}"), mode, &target.to_string()];
             let found = |column| figure(&checks, &keys, column);
@@ -52,7 +52,7 @@ fn step_checks_match_the_twin() {
             near(found("critical_failure"), totals[&1], &keys.join(" "));
             near(
                 found("with_fate"),
-                chance(&helped, |&(own, all)| own > 1 && all >= target),
+                chance(&helped, |&(stands, all)| stands && all >= target),
                 &keys.join(" "),
             );
         }

@@ -89,6 +89,11 @@ impl Tree {
 }
 
 impl Args {
+    /// The `+4` of `-w 1d8 +4` without quotes.
+    pub fn stray_modifier(&self) -> Option<&String> {
+        self.weapon_details.iter().skip(1).find(|roll| roll.starts_with(['+', '-']))
+    }
+
     pub fn read(&self) -> Result<(Party, Sources), Error> {
         let mut tree = Tree::default();
         let to_hit = tree.texts(("to_hit", "--to-hit"), &self.to_hit, to_hit_rolls);

@@ -41,6 +41,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<Outcome, Failure> {
     let (party, sources) = args.build.read()?;
+    if let Some(stray) = args.build.stray_modifier() {
+        output::tell(&format!(
+            "note: `{stray}` is the damage of an attack of its own. To add it to the roll before, \
+             leave out the space"
+        ));
+    }
     let design = Design::from_model(Model::D20(party.clone()), sources);
     let name = args.table.as_deref().unwrap_or(design.main_table());
     let table = args.work.perform(|options| {
