@@ -20,6 +20,8 @@ mod tune;
 pub(crate) mod work;
 
 use std::ffi::OsString;
+use std::panic::resume_unwind;
+use std::thread;
 
 use clap::{Parser, Subcommand};
 
@@ -136,7 +138,17 @@ fn whole<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
 ///
 /// Unlike the rest of the library, this reads and writes files and prints.
 pub fn command_line(args: impl IntoIterator<Item = OsString>) -> u8 {
-    let command = match dashes::parse(&args.into_iter().collect::<Vec<_>>()) {
+    let args: Vec<OsString> = args.into_iter().collect();
+    thread::scope(|scope| {
+        match thread::Builder::new().stack_size(work::STACK).spawn_scoped(scope, || obey(&args)) {
+            Ok(roomy) => roomy.join().unwrap_or_else(|panic| resume_unwind(panic)),
+            Err(_) => obey(&args),
+        }
+    })
+}
+
+fn obey(args: &[OsString]) -> u8 {
+    let command = match dashes::parse(args) {
         Ok(cli) => cli.command,
         Err(error) => {
             // If the stream is closed there is nobody left to tell.

@@ -10,6 +10,9 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 
 use super::Failure;
 
+/// The stack of each thread that reads or solves. Windows gives the main thread only 1 MiB.
+pub const STACK: usize = 16 << 20;
+
 /// What a run may take of the machine.
 #[derive(Clone, clap::Args)]
 #[group(id = "limits")]
@@ -35,8 +38,7 @@ impl Limits {
         // Far more threads than cores only get in each other's way.
         let threads =
             self.threads.map_or_else(cores, |threads| (threads as usize).min(16.max(cores())));
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20).build();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK).build();
         pool.map_err(|cause| Failure::new(format_args!("can't start {threads} threads: {cause}")))
     }
 }

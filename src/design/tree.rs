@@ -8,6 +8,10 @@ use toml::de::{DeTable, DeValue};
 use crate::error::{Place, Problem, Result};
 use crate::exact::rounding::parse_decimal;
 
+/// The parser limits brackets and dotted keys each to 80, but together they nest thousands deep,
+/// which is more than a stack holds.
+const DEEPEST: usize = 32;
+
 #[derive(Debug, Clone)]
 pub(crate) struct Node {
     /// The key that this value, or the list that holds it, stands under.
@@ -50,15 +54,26 @@ impl Node {
 pub(crate) fn parse_document(source: usize, text: &str) -> Result<Node> {
     let table = DeTable::parse(text).map_err(|error| syntax_problem(&error, source, text))?;
     let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
-    Ok(convert(&root, "", &Place { source, span: 0..0 }, 0))
+    convert(&root, "", &Place { source, span: 0..0 }, 0, 0)
 }
 
 /// Parses one TOML value, which starts at `offset` in the source of `key_place`.
 pub(super) fn parse_value(text: &str, key: &str, key_place: &Place, offset: usize) -> Option<Node> {
-    DeValue::parse(text).ok().map(|value| convert(&value, key, key_place, offset))
+    convert(&DeValue::parse(text).ok()?, key, key_place, offset, 0).ok()
 }
 
-fn convert(value: &Spanned<DeValue>, key: &str, key_place: &Place, offset: usize) -> Node {
+fn convert(
+    value: &Spanned<DeValue>,
+    key: &str,
+    key_place: &Place,
+    offset: usize,
+    depth: usize,
+) -> Result<Node> {
+    if depth > DEEPEST {
+        let message = format!("this nests too far: tables and lists are up to {DEEPEST} deep");
+        return Err(Problem::at(key_place, message).help("no key of a design lies so deep"));
+    }
+    let inner = |value, key, key_place: &Place| convert(value, key, key_place, offset, depth + 1);
     let place = |span: std::ops::Range<usize>| Place {
         source: key_place.source,
         span: span.start + offset..span.end + offset,
@@ -73,24 +88,24 @@ fn convert(value: &Spanned<DeValue>, key: &str, key_place: &Place, offset: usize
         DeValue::Float(digits) => Value::Decimal(parse_decimal(digits.as_str())),
         DeValue::Boolean(flag) => Value::Flag(*flag),
         DeValue::Datetime(_) => Value::Date,
-        DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| convert(item, key, key_place, offset)).collect())
-        }
+        DeValue::Array(items) => Value::List(
+            items.iter().map(|item| inner(item, key, key_place)).collect::<Result<_>>()?,
+        ),
         DeValue::Table(table) => {
             let mut entries: Vec<Node> = table
                 .iter()
-                .map(|(key, value)| convert(value, key.get_ref(), &place(key.span()), offset))
-                .collect();
+                .map(|(key, value)| inner(value, key.get_ref(), &place(key.span())))
+                .collect::<Result<_>>()?;
             entries.sort_by_key(|entry| entry.key_place.span.start);
             Value::Table(entries)
         }
     };
-    Node {
+    Ok(Node {
         key: key.to_owned(),
         key_place: key_place.clone(),
         place: place(value.span()),
         value: converted,
-    }
+    })
 }
 
 fn syntax_problem(error: &toml::de::Error, source: usize, text: &str) -> Problem {
