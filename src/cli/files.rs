@@ -4,6 +4,8 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::thread::sleep;
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -42,11 +44,20 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Whether `path` stands for no file at all. Git writes it the Unix way on any system.
+pub fn is_null(path: &Path) -> bool {
+    path == Path::new("/dev/null") || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul")
+}
+
 /// Replaces the file at `path` with what `write` writes, or leaves it as it was.
 pub fn replace(
     path: &Path,
     write: impl FnOnce(&mut (dyn Write + Send)) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
+    // Windows has no metadata for it, so the next check can't tell.
+    if is_null(path) {
+        return write(&mut io::sink());
+    }
     // A device or a pipe has no contents to keep, and must not give way to a plain file.
     if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
         let stream = OpenOptions::new().write(true).open(path);
@@ -114,9 +125,26 @@ pub fn commit(ready: Vec<Draft>, gone: &[PathBuf]) -> Result<(), Failure> {
         fs::remove_file(path).map_err(|cause| failed("remove", path, cause))?;
     }
     for Draft { file, target } in ready {
-        file.persist(&target).map_err(|refusal| failed("write", &target, refusal.error))?;
+        rename(file.path(), &target).map_err(|cause| failed("write", &target, cause))?;
     }
     Ok(())
+}
+
+/// On Windows, `tempfile`'s own `persist` takes no path of over 260 characters, and a virus
+/// scanner or an indexer may hold either file for a moment.
+fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |cause: &io::Error| {
+        cause.kind() == ErrorKind::PermissionDenied
+            || cause.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    for millis in [10, 40, 150, 800] {
+        match fs::rename(from, to) {
+            Err(cause) if cfg!(windows) && is_held(&cause) => sleep(Duration::from_millis(millis)),
+            done => return done,
+        }
+    }
+    fs::rename(from, to)
 }
 
 /// Removes the drafts that a killed run left in `folder`. A live run holds a lock on its own.

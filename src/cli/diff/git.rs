@@ -7,8 +7,9 @@ use std::process::{Command, Stdio};
 
 use itertools::Itertools;
 
-use super::tree::{Source, Store, Tree, is_compared, is_null};
+use super::tree::{Source, Store, Tree, is_compared};
 use crate::cli::Failure;
+use crate::cli::files::is_null;
 use crate::input::Grid;
 
 /// A file's contents in a repository.

@@ -41,11 +41,6 @@ impl Source {
     }
 }
 
-/// What git and its tools give for the side that a file is missing from.
-pub(super) fn is_null(path: &Path) -> bool {
-    path == Path::new("/dev/null") || cfg!(windows) && path.as_os_str().eq_ignore_ascii_case("nul")
-}
-
 /// Whether a folder's comparison takes in the file at `inner`. Hidden ones are lock files and the
 /// like.
 pub(super) fn is_compared(inner: &str) -> bool {
@@ -54,7 +49,8 @@ pub(super) fn is_compared(inner: &str) -> bool {
 
 impl Tree {
     pub fn on_disk(path: &Path) -> Result<Self, Failure> {
-        if is_null(path) {
+        // Git and its tools give this for the side that a file is missing from.
+        if files::is_null(path) {
             return Ok(Self::Missing);
         }
         if !fs::metadata(path).map_err(|cause| files::failed("read", path, cause))?.is_dir() {
