@@ -83,8 +83,8 @@ impl Grid {
             _ => None,
         };
 
-        let settled = |column| columns.contains(&column) && numeric.contains(&column);
-        let settled: Vec<bool> = (0..self.header.len()).map(settled).collect();
+        let mut settled = vec![false; self.header.len()];
+        columns.iter().for_each(|column| settled[*column] = is_numeric(column));
         *self = self.respelt(|row, column| {
             let cell = self.cell(row, column);
             if !settled[column] || is_digits(cell) {

@@ -10,6 +10,8 @@ use crate::exact::rounding::{decimal, parse_decimal};
 
 /// Reducing a fraction takes the square of its length.
 const LONGEST_FRACTION: usize = 20_000;
+/// A fraction whose decimal is longer than this is left a fraction.
+const MOST_PLACES: usize = 1000;
 
 pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
@@ -80,9 +82,9 @@ pub(crate) fn spell(value: &RBig) -> String {
     terminating(value).unwrap_or_else(|| value.to_string())
 }
 
-/// `value` as a decimal, if that has an end.
+/// `value` as a decimal, if that has an end within reach.
 pub(crate) fn terminating(value: &RBig) -> Option<String> {
-    let places = value.denominator().bit_len();
+    let places = value.denominator().bit_len().min(MOST_PLACES);
     let ends = (UBig::from(10_u8).pow(places) % value.denominator()).is_zero();
     ends.then(|| without_trailing_zeros(&decimal(value, places)).to_owned())
 }

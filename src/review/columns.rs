@@ -1,7 +1,7 @@
 //! Which column of the old file is which of the new, and which of them are keys.
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;
 use super::own::Own;
@@ -35,7 +35,8 @@ impl Columns {
             by_name(grids.each_ref().map(|it| it.as_ref().map_or(&[][..], |it| &it.header)));
         let owns = || own.iter().enumerate().filter_map(|(side, own)| Some((side, own.as_ref()?)));
         for (side, own) in owns().filter(|_| !rules.strict) {
-            columns.retain(|column| !column.at[side].is_some_and(|at| own.is_margin(at)));
+            let margins: FxHashSet<usize> = own.margins.iter().flatten().copied().collect();
+            columns.retain(|column| !column.at[side].is_some_and(|at| margins.contains(&at)));
             for column in &mut columns {
                 column.margin[side] = column.at[side].and_then(|at| own.margins[at]);
             }

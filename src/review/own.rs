@@ -53,8 +53,4 @@ impl Own {
         let varied = (0..header.len()).filter(is_varied).collect();
         Some(Self { kind, varied, keys, margins: header.iter().map(margin).collect() })
     }
-
-    pub fn is_margin(&self, column: usize) -> bool {
-        self.margins.contains(&Some(column))
-    }
 }
