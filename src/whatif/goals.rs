@@ -6,10 +6,9 @@ use itertools::Itertools;
 use super::goal::Goal;
 use super::merge::describe;
 use crate::error::{Problem, Result};
-use crate::exact::rounding::parse_decimal;
 use crate::options::Run;
 use crate::table::Kind;
-use crate::{Accuracy, Cell, Design, Error, Options, Table};
+use crate::{Cell, Design, Error, Options, Table};
 
 /// A number, or an end that a range lacks.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -95,19 +94,19 @@ pub(crate) fn judge(design: &Design, known: &[Table], run: Run) -> Result<Verdic
 
     let mut verdict = Verdict { table, distance: Figure::At(RBig::ZERO), is_exact: true };
     for (goal, source) in design.goals.iter().zip(sources) {
-        verdict.add(goal, &goal.select(source)?, source.accuracy);
+        verdict.add(goal, &goal.select(source)?);
     }
     Ok(verdict)
 }
 
 impl Verdict {
-    fn add(&mut self, goal: &Goal, cells: &[&Cell], accuracy: Accuracy) {
+    fn add(&mut self, goal: &Goal, cells: &[&Cell]) {
         let figures = cells.iter().filter_map(|&cell| Some((Figure::of(cell)?, cell)));
         let ends = figures.minmax_by(|a, b| a.0.cmp(&b.0)).into_option();
         let (lowest, highest) = ends
             .map_or((Cell::empty(), Cell::empty()), |(low, high)| (low.1.clone(), high.1.clone()));
 
-        let gaps = [&lowest, &highest].map(|cell| gap(goal, cell, accuracy));
+        let gaps = [&lowest, &highest].map(|cell| gap(goal, cell));
         // A row with no figure is inside no bounds.
         let is_whole = !cells.iter().any(|cell| cell.is_empty());
         let worst = gaps.into_iter().max().filter(|_| is_whole).unwrap_or(Figure::Above);
@@ -126,13 +125,7 @@ impl Verdict {
 }
 
 /// How far a cell lies outside a goal's bounds.
-fn gap(goal: &Goal, cell: &Cell, accuracy: Accuracy) -> Figure {
+fn gap(goal: &Goal, cell: &Cell) -> Figure {
     let outside = |value: RBig| (&goal.from - &value).max(value - &goal.to).max(RBig::ZERO);
-    // Where explosions were cut short only the printed digits are known, so a mean of 4.2 that
-    // is held as 4.1999999… must still reach 4.2.
-    let is_cut_short = accuracy == Accuracy::Truncated && cell.to_fraction().is_none();
-    if is_cut_short && parse_decimal(&cell.to_string()).map(outside) == Some(RBig::ZERO) {
-        return Figure::At(RBig::ZERO);
-    }
     cell.value().map(outside).map_or(Figure::Above, Figure::At)
 }
