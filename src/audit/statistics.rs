@@ -1,11 +1,11 @@
 //! The z-test of a mean, and Holm's allowance for making many.
 
+use std::f64::consts::SQRT_2;
 use std::iter::Sum;
 
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
-use statrs::distribution::{ContinuousCDF, Normal};
 
 use super::records::Counts;
 use crate::exact::rounding::root;
@@ -37,7 +37,8 @@ impl Sample {
         let gap = &mean - expected;
         // The square of z is a fraction, so its digits owe nothing to floats.
         let size = root(&(gap.sqr() * count / variance), 30);
-        let p = 2.0 * Normal::standard().sf(size.to_f64().value());
+        // `statrs` would call the system's `exp`, whose last digit differs between machines.
+        let p = libm::erfc(size.to_f64().value() / SQRT_2);
         Some(Test { mean, z: size * gap.sign(), p })
     }
 }
