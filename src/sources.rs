@@ -1,6 +1,7 @@
 //! The texts that were read, kept so that messages can quote them.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use itertools::Itertools;
 
 use crate::Error;
 use crate::error::Problem;
@@ -41,14 +42,19 @@ impl Sources {
         if let Some(help) = &problem.help {
             group = group.element(Level::HELP.message(printable(help)));
         }
-        Renderer::plain().render(&[group])
+        // The renderer lets through a file's name as it is, the controls above ASCII, and any
+        // number of marks that take no room.
+        Renderer::plain().render(&[group]).split('\n').map(|line| clipped(line, 1000)).join("\n")
     }
 }
 
 /// Messages quote users' text, which must neither steer the terminal nor flood it.
 fn printable(message: &str) -> String {
-    const LONGEST: usize = 600;
-    let cut = message.floor_char_boundary(LONGEST);
+    clipped(message, 600)
+}
+
+fn clipped(message: &str, longest: usize) -> String {
+    let cut = message.floor_char_boundary(longest);
     let more = if cut < message.len() { "…" } else { "" };
     format!("{}{more}", message[..cut].replace(char::is_control, "\u{fffd}"))
 }

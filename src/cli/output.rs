@@ -112,6 +112,8 @@ pub fn write(text: &str) -> Result<(), Failure> {
 
 /// Shows a message that begins with `error:`, `warning:` or `note:`.
 pub fn tell(message: &str) {
+    // A file's name, or what git said, may hold anything.
+    let message = message.replace(|c: char| c.is_control() && c != '\n', "\u{fffd}");
     let (level, rest) = message.split_at(message.find(':').unwrap_or(0));
     let color = match level {
         "error" => AnsiColor::Red,
