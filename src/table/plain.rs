@@ -66,7 +66,12 @@ impl Serialize for JsonRow<'_> {
 }
 
 pub(super) fn json(table: &Table, style: &Style) -> String {
-    let columns = &table.columns;
+    // A row can't have a key twice, as it would with `--vary ac=…`.
+    let name = |(at, name): (usize, &String)| match at < table.varied {
+        true if table.columns[at + 1..].contains(name) => format!("{name} (varied)"),
+        _ => name.clone(),
+    };
+    let columns = &table.columns.iter().enumerate().map(name).collect_vec();
     let rows = table.rows.iter().map(|cells| JsonRow { columns, cells, style }).collect();
     let json = JsonTable { table: table.name(), method: table.accuracy.name(), columns, rows };
     serde_json::to_string_pretty(&json).expect("every key is a string") + "\n"
