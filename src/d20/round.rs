@@ -107,6 +107,12 @@ fn merge(ways: Ways, calculator: &mut Calculator) -> Result<Vec<(Landed, RBig, R
 
 impl Solver<'_> {
     fn round(&mut self, chances: &[Chances], calculator: &mut Calculator) -> Result<Solved> {
+        // The chances of what has landed are fractions that grow longer with each attack.
+        let Landed { hits, crits } = self.limits;
+        let attacks = self.build.attacks.iter().map(|attack| f64::from(attack.times)).sum::<f64>();
+        let states = f64::from(hits + 1) * f64::from(crits + 1) - 1.0;
+        calculator.afford(states * attacks * (2e4 + attacks * attacks / 4.0), 0.0)?;
+
         let mut so_far = vec![(Landed::default(), RBig::ONE, Roll::constant(0))];
         let mut landed = [RBig::ZERO, RBig::ZERO];
         for (at, (attack, chances)) in self.build.attacks.iter().zip(chances).enumerate() {

@@ -9,6 +9,7 @@ use dashu_int::UBig;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::highest::{Highest, at_least};
 use super::size::{Size, hands, log2, product_steps};
 use super::{Calculator, Odds, Operator, Roll, add_pairs, common_multiple};
 use crate::Progress;
@@ -84,10 +85,9 @@ impl<'a> Sweep<'a> {
                 progress.advance(0.0)?;
                 let kept = |more: u64| (placed + more).max(start) - placed.max(start);
                 let (left, needed) = (open[group], end - placed);
-                let (mut ways, mut short) = (UBig::ONE, UBig::ONE);
+                let mut ways = UBig::ONE;
                 for more in 1..=left.min(needed - 1) {
                     ways = ways * (left - more + 1) * weight / more;
-                    short = short * &later[group] + &ways;
                     if more == left || !later[group].is_zero() {
                         let mut open = open.clone();
                         open[group] -= more;
@@ -96,9 +96,7 @@ impl<'a> Sweep<'a> {
                     }
                 }
                 if left >= needed {
-                    // All the ways for this group's dice, less those with too few of this face.
-                    let enough = (&later[group] + weight).pow(left as usize)
-                        - short * later[group].pow((left - needed + 1) as usize);
+                    let enough = at_least(needed, left, weight, &later[group]);
                     let others = (0..open.len()).filter(|&other| other != group);
                     let ways =
                         others.fold(enough, |ways, at| ways * later[at].pow(open[at] as usize));
@@ -127,12 +125,23 @@ impl Calculator<'_> {
             return Ok(Roll::constant(0));
         };
         let kept = (ranks.end - ranks.start) as f64;
+        let is_plain =
+            worth.iter().all(|(face, added)| added.lowest() == *face && added.highest() == *face);
+        let direct = match groups {
+            [Group { die, dice }] if is_plain && (ranks.start == 0 || ranks.end == *dice) => {
+                Highest::new(die, *dice, ranks.end - ranks.start, ranks.start == 0)
+            }
+            _ => None,
+        };
         let sweep = Sweep::new(groups, ranks);
         let scale = common_multiple(worth.values().map(|odds| &odds.total));
         let size = Size { bits: sweep.bits() + kept * log2(&scale), ..one.repeated(kept) };
         let spread = sizes.iter().map(|size| size.repeated(kept).outcomes - 1.0).sum::<f64>();
         let key_steps = spread / sizes.len() as f64 * product_steps(size.bits, size.bits / 2.0);
         let cost = sweep.cost(one.repeated(kept - 1.0).outcomes, key_steps);
+        if let Some(direct) = direct.filter(|direct| direct.cost(size).0 < cost.0) {
+            return self.step(size, direct.cost(size), |progress| direct.total(progress).map(Some));
+        }
         self.step(size, cost, |progress| {
             // What 0, 1, 2… dice with the face in hand add, over the same total whatever the face.
             let mut sums = (None, Vec::new());

@@ -11,6 +11,7 @@ mod budget;
 mod calculator;
 mod explosion;
 mod figures;
+mod highest;
 mod keep;
 mod operator;
 mod size;
@@ -130,6 +131,21 @@ impl Odds {
             tails.push(&tails[at] - weight);
         }
         move |least| tails[outcomes.partition_point(|&outcome| outcome < least)].clone()
+    }
+
+    /// The weight of every place from the lowest outcome to the highest, and the stride between
+    /// places. `None` if an end is unbounded, or if most places are empty.
+    fn grid(&self) -> Option<(Vec<UBig>, i64)> {
+        let size = size::Size::of(self);
+        if self.finite().len() < self.weights.len() || size.grid() > 8.0 * size.outcomes {
+            return None;
+        }
+        let (stride, mut grid) = (size.stride.max(1), Vec::new());
+        for (outcome, weight) in &self.weights {
+            grid.resize((outcome.abs_diff(self.lowest()) / stride) as usize, UBig::ZERO);
+            grid.push(weight.clone());
+        }
+        Some((grid, stride as i64))
     }
 
     fn map(&self, change: impl Fn(i64) -> i64) -> Self {

@@ -52,26 +52,18 @@ pub(super) struct Recurrence {
     first: UBig,
     dice: u64,
     low: i64,
-    stride: u64,
+    stride: i64,
     span: usize,
 }
 
 impl Recurrence {
     /// `None` for a die with an unbounded end, or with wide gaps.
     pub fn new(die: &Odds, dice: u64) -> Option<Self> {
-        let size = Size::of(die);
-        if die.finite().len() < die.weights.len() || size.grid() > 8.0 * size.outcomes {
-            return None;
-        }
-        let (low, stride) = (die.lowest(), size.stride.max(1));
-        let mut grid = vec![IBig::ZERO; 2];
-        for (outcome, weight) in &die.weights {
-            grid.resize(2 + (outcome.abs_diff(low) / stride) as usize, IBig::ZERO);
-            grid.push(weight.clone().into());
-        }
-        let span = grid.len() - 3;
-        grid.extend([IBig::ZERO, IBig::ZERO]);
-        let changes = grid.iter().tuple_windows().map(|(before, weight)| weight - before);
+        let (grid, stride) = die.grid()?;
+        let (low, span) = (die.lowest(), grid.len() - 1);
+        let zeros = || [IBig::ZERO, IBig::ZERO].into_iter();
+        let padded = zeros().chain(grid.into_iter().map(IBig::from)).chain(zeros());
+        let changes = padded.tuple_windows().map(|(before, weight)| weight - before);
         let terms = changes.tuple_windows().enumerate().skip(1);
         let terms = terms.filter(|(_, (last, b))| !last.is_zero() || !b.is_zero());
         let terms = terms.map(|(back, (last, b))| {
@@ -96,7 +88,7 @@ impl Recurrence {
             weights.push(sum.unsigned_abs() / (&self.first * k));
             progress.advance(0.0)?;
         }
-        let outcome = |place: i64| self.low * self.dice as i64 + place * self.stride as i64;
+        let outcome = |place: i64| self.low * self.dice as i64 + place * self.stride;
         Ok(Odds::gather(weights.into_iter().zip(0..).map(|(weight, at)| (outcome(at), weight))))
     }
 }

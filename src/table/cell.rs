@@ -12,7 +12,7 @@ use crate::exact::rounding::{decimal, decimal_root, decimal_share, nearest_root,
 pub(crate) const PLACES: usize = 6;
 
 /// A name or a number. It displays as in CSV: counts whole, other numbers with six decimals.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone)]
 pub struct Cell(Content);
 
 #[derive(Debug, Clone, PartialEq)]
@@ -150,6 +150,17 @@ impl Cell {
 
 fn share(weight: &UBig, total: &UBig) -> Relaxed {
     Relaxed::from_parts(weight.clone().into(), total.clone())
+}
+
+/// Cells are equal if they have the same value and are written alike.
+impl PartialEq for Cell {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Content::Share(..), Content::Share(..) | Content::Exact(_))
+            | (Content::Exact(_), Content::Share(..)) => self.value() == other.value(),
+            (own, other) => own == other,
+        }
+    }
 }
 
 impl fmt::Display for Cell {

@@ -336,6 +336,9 @@ fn many_attacks_have_the_mean_of_their_parts() {
     assert_eq!(figure(&table("d20", attacks, "attacks"), &["a", "11"], "mean"), 115.5);
     let limited = format!("{attacks}builds.a.bonus.b = {{ damage = '7', per_round = 2 }}");
     assert_eq!(figure(&table("d20", &limited, "attacks"), &["a", "11"], "mean"), 129.5);
+    let endless = limited.replace("60", "9000").replace("= 2", "= 4000").replace("d6", "0");
+    let refusal = try_design("d20", &endless).unwrap().table("attacks", &Default::default());
+    assert!(refusal.unwrap_err().to_string().contains("--method sampled"));
 }
 
 #[test]

@@ -188,6 +188,23 @@ fn a_large_keep_has_the_mean_of_its_order_statistics() {
     assert_eq!(column(&dist("30d20kh10", "summary"), "mean"), [format!("{mean:.6}")]);
 }
 
+/// A list that has different entries is swept face by face, which like dice seldom are.
+#[test]
+fn both_ways_to_keep_like_dice_agree() {
+    let dice = ["d6", "d{0,2,2,8}", "g8", "dF", "d{-3,3,3,3,9}"];
+    for (die, keep) in itertools::iproduct!(dice, ["kh9", "kl14", "dl1", "dh2", "kh1"]) {
+        // The last entry is always dropped first.
+        let (spare, first) =
+            if keep.contains("kl") || keep.contains("dh") { (99, "dh") } else { (-99, "dl") };
+        let list = format!("{{{},{spare}}}{first}{keep}", [die; 24].join(","));
+        let chances = |text: &str| fractions(&dist(text, "distribution"), "probability");
+        assert_eq!(chances(&format!("24{die}{keep}")), chances(&list), "{die}{keep}");
+        assert_eq!(summary(&format!("24{die}{keep}")), summary(&list), "{die}{keep}");
+    }
+    // The lowest of 300 dice is all but surely 1.
+    assert_eq!(column(&dist("300d6dl1", "summary"), "mean"), ["1049.000000"]);
+}
+
 /// An exploding die with `s` sides has the mean `s (s + 1) / (2 (s − 1))`.
 #[test]
 fn exploding_dice_keep_their_digits_and_their_true_ends() {
