@@ -21,7 +21,8 @@ pub(crate) fn render(name: &str, main: &str, tables: &[Table], style: &Style) ->
     let tables = tables.collect_vec();
     let contents = tables.iter().map(|table| format!("[{0}](#{0})", table.name())).join(" · ");
     let mut blocks = vec![
-        format!("# {}", escape_markdown(title)),
+        // At the end of a heading, a bare `#` would be dropped.
+        format!("# {}", escape_markdown(title).replace('#', "\\#")),
         format!(
             "Written by `dicewright report` from the design {}. Edits to this page are lost when \
              that runs again.",
