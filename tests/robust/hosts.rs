@@ -1,0 +1,83 @@
+//! Small designs that a piece of text is tried in. The fuzz targets use this too.
+
+use dicewright::Design;
+use toml_edit::Value;
+
+use crate::exercise;
+
+pub const POOL: &str = r#"format = 1
+model = "pool"
+dice.odd.faces = [1, "2 axe", -3, "axe", "*"]
+pool = { die = "odd", sizes = "2..3" }
+tiers.low = 2
+defense.dice = [0, 1]
+patterns.pair = { same = "2+", points = 1 }
+patterns.five = { sum = "1+", dice = 2, points = 2 }
+abilities.luck = { do = "reroll" }
+abilities.nudge = { do = "shift", by = [1] }
+goals.cheap = { table = "values", where.dice = 2, column = "value", between = [0, 1] }
+"#;
+
+pub const DUEL: &str = r#"format = 1
+model = "pool"
+pool = { die = "d3", sizes = 2, plus = ["d2"] }
+scoring.count = "disjoint"
+patterns.run = { run = 2, points = 2, limit = 1 }
+abilities.again = { do = "attack" }
+abilities.parry = { do = "flip", side = "defense" }
+loadouts.twice = ["again", "again"]
+fighters.a = { team = "x", hp = 3, dice = 2, defense = 1, abilities = ["parry"] }
+fighters.b = { team = "y", hp = 4, dice = 2, patterns.hit = { faces = [[2, 3]], points = 1 } }
+"#;
+
+pub const D20: &str = r#"format = 1
+model = "d20"
+rules = "5e"
+ac = [10, 25]
+builds.a.attacks = [{ to_hit = "d20+5", damage = "d4", times = 2 }]
+builds.a.bonus.b = { damage = "d2", on = "hit", per_round = 1 }
+"#;
+
+pub const STEP: &str =
+    "format = 1\nmodel = 'step'\ndice = ['d2', 'd6']\ntargets = 4\nfate = 'd4'\nwins = 2\n";
+
+pub const METTLE: &str = "format = 1\nmodel = 'mettle'\nsizes = '1..2'\ndifficulty = 2\n\
+    score = [1, 2, 0]\nedge = [0, 0, 1]\n";
+
+pub const DICE: &str = "format = 1\nmodel = 'dice'\nrolls = { a = '2d4', b = 'd3!' }\n";
+
+pub const ALL: [&str; 6] = [POOL, DUEL, D20, STEP, METTLE, DICE];
+
+/// Like the other functions here, this returns how many tables were answered.
+pub fn what_if(host: &str, set: &[&str], vary: &[&str]) -> usize {
+    exercise::design(Design::parse("host.toml", host.as_bytes(), set), vary)
+}
+
+fn try_at(places: &[(&str, &str)], also: &[&str], text: &str) -> usize {
+    let attempt = |&(host, path): &(&str, &str)| {
+        what_if(host, &[also, &[&format!("{path}={}", Value::from(text))]].concat(), &[])
+    };
+    places.iter().map(attempt).sum()
+}
+
+pub fn notation(text: &str) -> usize {
+    let rules = if text.len().is_multiple_of(2) { "rules=5e" } else { "rules=pf2e" };
+    let attack = [(D20, "builds.a.attacks.1.to_hit"), (D20, "builds.a.attacks.1.damage")];
+    exercise::design(Design::rolls(&[text]), &[]) + try_at(&attack, &[rules], text)
+}
+
+pub fn formula(text: &str) -> usize {
+    try_at(&[(POOL, "patterns.pair.points"), (DUEL, "patterns.run.points")], &[], text)
+}
+
+pub fn range(text: &str) -> usize {
+    let places = [
+        (POOL, "pool.sizes"),
+        (POOL, "defense.dice"),
+        (POOL, "goals.cheap.where.dice"),
+        (D20, "ac"),
+        (STEP, "targets"),
+        (METTLE, "difficulty"),
+    ];
+    try_at(&places, &[], text)
+}

@@ -1,0 +1,121 @@
+//! Each limit, through the command: what is just within it is answered, and what is just past it
+//! is told the limit.
+
+use std::fs;
+
+use crate::common::run_in;
+
+const PAIRS: &str = "format = 1\nmodel = 'pool'\npool = { die = 'd2', sizes = 2 }\n\
+    patterns.pair = { same = 2, points = 1 }\n";
+
+/// Runs the command beside `game.toml`, and returns its exit code and all that it wrote.
+pub fn command(design: &str, args: &[&str]) -> (i32, String) {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("game.toml"), design).unwrap();
+    let (code, out, err) = run_in(folder.path(), args);
+    (code, out + &err)
+}
+
+pub fn pairs(settings: &[&str], table: &str) -> (i32, String) {
+    let settings = settings.iter().flat_map(|&setting| ["--set", setting]);
+    command(
+        PAIRS,
+        &["run", "game.toml", "--table", table].into_iter().chain(settings).collect::<Vec<_>>(),
+    )
+}
+
+fn ends_at(most: usize, answer: &str, limit: &str, run: impl Fn(usize) -> (i32, String)) {
+    let (code, text) = run(most);
+    assert!(code == 0 && text.contains(answer), "{text}");
+    let (code, text) = run(most + 1);
+    assert!(code == 2 && text.contains(limit), "{text}");
+}
+
+#[test]
+fn a_design_file() {
+    ends_at(1 << 20, "\n2,0,0.500000,", "1 MiB", |size| {
+        let padded = PAIRS.to_owned() + &"#".repeat(size - PAIRS.len());
+        command(&padded, &["run", "game.toml", "--table", "scores"])
+    });
+}
+
+#[test]
+fn an_expression() {
+    let summary = |text: String| command("", &["dist", &text, "--table", "summary"]);
+    // 4,999 and a d6.
+    ends_at(10_000, ",5002.500000,", "10,000 characters", |length| {
+        summary("1+".repeat(4999) + &"d60"[..length - 9998])
+    });
+    ends_at(64, ",3.500000,", "64 brackets deep", |depth| {
+        summary("(".repeat(depth) + "d6" + &")".repeat(depth))
+    });
+}
+
+#[test]
+fn a_formula() {
+    let scores = |text: String| pairs(&[&format!("patterns.pair.points='{text}'")], "scores");
+    // 4,999 and 11 for a pair, which half of all rolls are.
+    ends_at(10_000, "\n2,0,2505.000000,", "10,000 characters", |length| {
+        scores("1+".repeat(4999) + &"1".repeat(length - 9998))
+    });
+    ends_at(64, "\n2,0,1.000000,", "64 brackets deep", |depth| {
+        scores("(".repeat(depth) + "n" + &")".repeat(depth))
+    });
+}
+
+#[test]
+fn a_pool() {
+    // 200 dice make 19,900 pairs, and half of those are alike.
+    ends_at(200, "\n200,0,9950.000000,", "200 dice", |dice| {
+        pairs(&[&format!("pool.sizes={dice}")], "scores")
+    });
+    ends_at(200, "\n199,0,9950.000000,", "200 dice", |dice| {
+        pairs(&[&format!("pool.sizes={}", dice - 1), "pool.plus=d2"], "scores")
+    });
+    ends_at(200, "\n2,200,0.000000,", "200 dice", |dice| {
+        pairs(&[&format!("defense.dice={dice}")], "scores")
+    });
+}
+
+#[test]
+fn a_die() {
+    ends_at(100, "\n2,0,0.010000,", "100 faces", |faces| {
+        pairs(&[&format!("pool.die=d{faces}")], "scores")
+    });
+    ends_at(100, "\n2,0,0.010000,", "100 faces", |faces| {
+        let faces: Vec<usize> = (0..faces).collect();
+        pairs(&[&format!("dice.own.faces={faces:?}"), "pool.die=own"], "scores")
+    });
+}
+
+#[test]
+fn hit_points() {
+    // One die makes no pair, so `b` does no harm, and `a` needs two rounds a hit point.
+    ends_at(10_000, "\na,b,1.000000,20000.000000", "10,000", |hp| {
+        let b = format!("fighters.b={{ team = 'y', dice = 1, hp = {hp} }}");
+        pairs(&["fighters.a={ team = 'x', dice = 2, hp = 1 }", &b], "matchups")
+    });
+}
+
+#[test]
+fn a_sweep() {
+    let design = "format = 1\nmodel = 'step'\ndice = 'd2'\ntargets = 4\n";
+    ends_at(100_000, "\n100000,d2,normal,4,0.062500,", "100,000 combinations", |count| {
+        command(design, &["run", "game.toml", "--vary", &format!("seed=1..{count}")])
+    });
+}
+
+#[test]
+fn exact_work() {
+    let run = |dice: &str, memory: &str| {
+        let args = ["--table", "scores", "--set", "pool.die=d20", "--set", dice];
+        command(PAIRS, &[&["run", "game.toml", "--max-memory", memory], &args[..]].concat())
+    };
+    assert_eq!(run("pool.sizes=5", "100M").0, 0);
+    for (dice, memory, limit) in
+        [("pool.sizes=5", "10K", "10 KiB"), ("pool.sizes=30", "1000000T", "10¹¹")]
+    {
+        let (code, text) = run(dice, memory);
+        assert!(code == 2 && text.contains(limit) && text.contains("--method sampled"), "{text}");
+    }
+}
