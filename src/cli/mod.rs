@@ -83,7 +83,7 @@ enum Command {
     /// Test recorded numbers against the dice that should have made them
     #[command(after_help = examples(&["audit heroes.csv --against 3d6 --by Class --columns STR,DEX"]))]
     Audit(audit::Args),
-    /// Open the workbench, for a browser
+    /// Serve the workbench, for a browser
     #[command(after_help = examples(&["serve designs --port 8080"]))]
     Serve(serve::Args),
     /// Start a design from a shipped one

@@ -12,8 +12,9 @@ pub(crate) mod tree;
 
 use std::sync::{Arc, OnceLock};
 
-use crate::error::{Problem, Result, grouped, nearest};
+use crate::error::{Problem, Result, grouped};
 use crate::options::{Run, SAMPLES, Sampling};
+use crate::rolls::Rolls;
 use crate::sources::Sources;
 use crate::table::Kind;
 use crate::whatif::goal::Goal;
@@ -58,6 +59,15 @@ impl Design {
     pub fn sample(name: &str) -> Result<Self, Error> {
         let (name, text) = samples::find(name)?;
         Self::parse(&format!("{name}.toml"), text.as_bytes(), &[])
+    }
+
+    /// A design of dice expressions such as `4d6kh3`, each named as it is written. It has the
+    /// tables `distribution` and `summary`.
+    pub fn rolls(expressions: &[&str]) -> Result<Self, Error> {
+        let mut sources = Sources::default();
+        let rolls = Rolls::of_arguments(expressions, &mut sources);
+        let rolls = rolls.map_err(|problem| sources.error(&problem))?;
+        Ok(Self::from_model(Model::Dice(rolls), sources))
     }
 
     /// A design like this one, but for `overrides`, which are as in [`Self::parse`].
@@ -123,13 +133,21 @@ impl Design {
         self.answer(options, &|design, run| design.solve(name, run))
     }
 
+    /// The tables that may be asked for: those that it has, and a pool's combos.
+    fn askable(&self) -> impl Iterator<Item = &str> {
+        let combos = matches!(self.model, Model::Pool(_)).then_some(Kind::Combos.name());
+        self.tables().into_iter().chain(combos)
+    }
+
     /// One table of this very design.
     pub(crate) fn solve(&self, name: &str, run: Run) -> Result<Table> {
         let goals = Kind::Goals.name();
         let table = if name.eq_ignore_ascii_case(goals) {
             goals::judge(self, &[], run)?.table
-        } else if !self.goals.is_empty() && nearest(name, [goals]).is_some() {
-            return Err(Problem::new(format!("unknown table `{name}`")).suggest(name, [goals]));
+        } else if Kind::ALL.iter().all(|kind| !kind.name().eq_ignore_ascii_case(name)) {
+            return Err(
+                Problem::new(format!("unknown table `{name}`")).suggest(name, self.askable())
+            );
         } else {
             self.model.table(name, run)?
         };

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::locale::is_figure;
 use super::records::Record;
 use super::{layout, number, text};
 use crate::Table;
@@ -67,6 +68,14 @@ impl Grid {
             short.extend((record.cells.len() < named).then_some(record.line as u32));
             let cells = record.cells.iter().map(AsRef::as_ref).chain(std::iter::repeat(""));
             grid.push(record.line, cells.take(grid.header.len()));
+        }
+        let has_figures = |row| (0..grid.header.len()).any(|at| is_figure(grid.cell(row, at)));
+        if grid.height() > 1 && !has_figures(0) && (1..grid.height()).all(has_figures) {
+            grid.notes.push(format!(
+                "{name}:{}: this row has no numbers, but is read as data. If it is the header, put \
+                 an empty line under the title",
+                grid.line(0)
+            ));
         }
         if let [first, rest @ ..] = &short[..] {
             let others = format!(", as have {} more", grouped(rest.len()));

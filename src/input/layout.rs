@@ -88,12 +88,15 @@ fn header(rows: &[Record]) -> usize {
     first_of_several.unwrap_or(0)
 }
 
-/// Over a narrow table, a title fills as many cells as the header. It stands apart from it, or
-/// over one column is several words; and the header is the last row without a number.
+/// Over a narrow table, a title fills as many cells as the header. It stands apart from it, or has
+/// several words where the header has single ones; and the header is the last row without a number.
 fn is_wide_title(rows: &[Record]) -> bool {
     let [title, header, first, ..] = rows else { return false };
     let is_apart = header.line > title.line + 1 && first.line == header.line + 1;
-    let is_prose = matches!(&title.cells[..], [only] if only.contains(' '));
+    let has_words = |row: &Record| row.filled().any(|cell| cell.contains(' '));
+    // `Ann,n/a` under `Full name,Score` is data.
+    let is_name = |cell: &str| cell.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
+    let is_prose = has_words(title) && (title.cells.len() == 1 || header.filled().all(is_name));
     (is_apart || is_prose)
         && header.filled().count() >= first.filled().count()
         && !header.filled().any(is_figure)

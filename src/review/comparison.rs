@@ -108,6 +108,11 @@ impl Comparison {
         })
     }
 
+    /// Whether it has several columns, and none but keys.
+    pub fn is_all_key(&self) -> bool {
+        self.columns.keys.len() > 1 && self.columns.values.is_empty()
+    }
+
     /// The name of a column that isn't a key.
     pub fn column_name(&self, column: u32) -> &str {
         &self.columns.values[column as usize].name

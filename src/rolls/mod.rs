@@ -10,7 +10,7 @@ use crate::options::Run;
 use crate::sampling::{Key, Use};
 use crate::sources::Sources;
 use crate::table::{Kind, Sheet};
-use crate::{Cell, Design, Error, Table, design::model::Model};
+use crate::{Cell, Table};
 
 pub(crate) const KEYS: [&str; 1] = ["rolls"];
 /// The main one is first.
@@ -19,25 +19,19 @@ pub(crate) const TABLES: [Kind; 2] = [Kind::RollDistribution, Kind::RollSummary]
 #[derive(Debug, Clone)]
 pub(crate) struct Rolls(Vec<(String, Expression)>);
 
-impl Design {
-    /// A design of dice expressions such as `4d6kh3`, each named as it is written. It has the
-    /// tables `distribution` and `summary`.
-    pub fn rolls(expressions: &[&str]) -> Result<Self, Error> {
-        let mut sources = Sources::default();
-        let mut read = |text: &str| {
-            let written = Written::of_argument("expression", text, &mut sources);
-            Ok((text.to_owned(), parse(&written, Dialect::Plain)?))
-        };
-        let rolls: Result<Vec<_>> = match expressions {
-            [] => Err(Problem::new("there is no expression").help("give one, such as `4d6kh3`")),
-            _ => expressions.iter().unique().map(|text| read(text)).collect(),
-        };
-        let rolls = rolls.map_err(|problem| sources.error(&problem))?;
-        Ok(Self::from_model(Model::Dice(Rolls(rolls)), sources))
-    }
-}
-
 impl Rolls {
+    /// Each is named as it is written.
+    pub fn of_arguments(expressions: &[&str], sources: &mut Sources) -> Result<Self> {
+        if expressions.is_empty() {
+            return Err(Problem::new("there is no expression").help("give one, such as `4d6kh3`"));
+        }
+        let rolls = expressions.iter().unique().map(|&text| {
+            let written = Written::of_argument("expression", text, sources);
+            Ok((text.to_owned(), parse(&written, Dialect::Plain)?))
+        });
+        rolls.collect::<Result<_>>().map(Self)
+    }
+
     pub fn read(top: &Fields) -> Result<Self> {
         let section = top.require("rolls", "{ stat = \"4d6kh3\" }")?;
         let rolls = section.some_named("stat = \"4d6kh3\"")?.iter().map(|node| {

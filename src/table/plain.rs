@@ -99,6 +99,9 @@ pub(crate) fn escape_markdown(text: &str) -> String {
             // Inside a word, as in `p_zero`, an underscore is no emphasis.
             '_' if at > 0 && in_word(at - 1) && in_word(at + 1) => escaped.push(c),
             '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' => escaped.extend(['\\', c]),
+            // An address would become a link, in which escapes show.
+            ':' if chars[at + 1..].starts_with(&['/', '/']) => escaped.extend(['\\', c]),
+            '.' if chars[..at].ends_with(&['w'; 3]) => escaped.extend(['\\', c]),
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),

@@ -56,6 +56,10 @@ fn every_layout_reads_as_the_clean_file() {
 
 #[test]
 fn headers_are_told_from_titles_and_from_data() {
+    diff("k,v\na,1\nb,2\n", "Balance, March 2026\nk,v\na,1\nb,2\n", "").exits(0);
+    diff("hp\n1\n2\n", "Rolls\nhp\n1\n2\n", "").tells(&["new.csv:2", "If it is the header"]);
+    let absent = |score| format!("Full name,Score\nAnn,{score}\nBo,2\nCy,3\n");
+    diff(absent("n/a"), absent("1"), "--format csv").exits(1).prints(&["Full name=Ann,Score,n/a"]);
     for title in ["Rolls\n\n", "My rolls\n", "Rolls, in May\n"] {
         diff("hp\n1\n2\n3\n", format!("{title}hp\n1\n2\n3\n"), "").exits(0);
     }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::{Failure, Outcome, output};
 use crate::input::Grid;
-use crate::review::{Rules, read_tolerance};
+use crate::review::{Comparison, Rules, read_tolerance};
 use crate::table::terminal::printable;
 use crate::{Diff, Error, Format};
 use tree::{Source, Tree};
@@ -143,6 +143,15 @@ fn add(
     let read = |source: &Source| Ok::<_, Failure>(read_grid(&source.name, &source.read()?)?);
     let [old, new] = sides;
     let grids = [old.map(read).transpose()?, new.map(read).transpose()?];
-    diff.add(name, grids, rules)?;
+    if diff.add(name, grids, rules)? && rules.key.is_empty() {
+        let is_all_key = diff.files.last().is_some_and(Comparison::is_all_key);
+        if is_all_key {
+            output::tell(&printable(&format!(
+                "note: {name}: it takes every column to tell its rows apart, so a changed row shows \
+                 as one removed and one added. If fewer should do, name them with `--key` to find \
+                 the duplicate"
+            )));
+        }
+    }
     Ok(())
 }

@@ -81,7 +81,10 @@ pub fn run(args: &Args) -> Result<Outcome, Failure> {
         }
     }
 
-    if args.check {
+    let is_for_people = matches!(args.view.format(), Format::Table | Format::Markdown);
+    if is_for_people && findings.diff.is_empty() && !findings.stale.is_empty() {
+        output::write("No cell differs, but not every file is current.\n")?;
+    } else if args.check {
         diff::print(&findings.diff, args.view.format(), &args.view)?;
     }
     let Findings { stale, missed, failed, .. } = findings;
