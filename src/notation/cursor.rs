@@ -53,6 +53,9 @@ pub(crate) fn plain(c: char) -> char {
     }
 }
 
+/// What a comparison makes of the number on its right.
+type Passing = fn(i64) -> Condition;
+
 #[derive(Clone)]
 pub(super) struct Cursor<'a> {
     pub written: &'a Written,
@@ -128,9 +131,9 @@ impl<'a> Cursor<'a> {
         Ok(sign * number)
     }
 
-    /// Steps over a comparison's sign, and gives what it makes of the number on its right.
-    pub fn comparison(&mut self) -> Option<fn(i64) -> Condition> {
-        let signs: [(_, fn(i64) -> Condition); 5] = [
+    /// Steps over a comparison's sign.
+    pub fn comparison(&mut self) -> Option<Passing> {
+        let signs: [(_, Passing); 5] = [
             ("<=", |n| BELOW..=n),
             (">=", |n| n..=ABOVE),
             ("<", |n| BELOW..=n - 1),

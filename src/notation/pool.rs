@@ -2,6 +2,7 @@
 //!
 //! A pool is a list of cases. Within a case the dice are independent again, in groups of like ones.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use dashu_base::BitTest;
@@ -156,11 +157,11 @@ impl Pool {
                 let faces = case.groups.iter().flat_map(|group| group.die.weights());
                 calculator.afford_at_once(1e3 * faces.clone().count() as f64, 0.0)?;
                 for &(face, _) in faces {
-                    if !by_face.contains_key(&face) {
+                    if let Entry::Vacant(unknown) = by_face.entry(face) {
                         let shown = Arc::new(Odds::constant(face));
                         let added =
                             calculator.at_once(|calculator| die.worth(calculator, &shown, rest))?;
-                        by_face.insert(face, added);
+                        unknown.insert(added);
                     }
                 }
                 total = calculator.keep(&case.groups, ranks, &by_face)?;
