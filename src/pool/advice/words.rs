@@ -72,6 +72,7 @@ impl Words<'_> {
     /// Lines that show the hand, and what it scores as it lies.
     pub fn matches(&self, hand: &[u16]) -> Result<Vec<String>> {
         const SHOWN: usize = 24;
+        const WIDEST: usize = 200;
         let meter = Meter::allowing(50_000_000);
         let listing = if self.rules.scoring.has_rule() {
             let mut scorer = self.rules.scorer::<RBig>();
@@ -107,7 +108,7 @@ impl Words<'_> {
         });
         let shown = shown.collect_vec();
         let width = |column: usize| {
-            shown.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
+            shown.iter().map(|line| line[column].chars().count()).max().unwrap_or(0).min(WIDEST)
         };
         let [a, b, c] = [0, 1, 2].map(width);
         lines.extend(

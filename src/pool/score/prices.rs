@@ -22,7 +22,7 @@ pub(super) struct Prices {
 
 impl Prices {
     /// The steps that compiling one menu may take.
-    pub const BUDGET: u64 = 800_000_000;
+    pub const BUDGET: u64 = 400_000_000;
 
     /// `available` is the most dice that can show each group.
     pub fn new(

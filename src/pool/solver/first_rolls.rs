@@ -25,8 +25,9 @@ pub(super) struct Split {
 }
 
 impl Split {
-    /// The quickest for weighing the tables `roots`, at `per_head` steps for each head.
-    pub fn new(side: &Side, graph: &Graph, roots: &[Id], per_head: f64) -> Self {
+    /// The quickest for weighing the tables `roots`.
+    pub fn new(side: &Side, graph: &Graph, roots: &[Id]) -> Self {
+        const PER_HEAD: f64 = 100.0;
         const PER_TAIL_DIGIT: f64 = 10.0;
         const HEAD_BYTES: f64 = 64.0;
         let census = &graph.census;
@@ -51,7 +52,7 @@ impl Split {
             };
             let digits = tail_total(side, largest, slot).bit_len().div_ceil(32) as f64;
             let weighing =
-                |shape: &Shape| heads(shape) * per_head + census.of_shape(shape) * digits;
+                |shape: &Shape| heads(shape) * PER_HEAD + census.of_shape(shape) * digits;
             Self {
                 slot,
                 steps: tails * digits * PER_TAIL_DIGIT + sum(&|shape, uses| uses * weighing(shape)),
@@ -141,7 +142,7 @@ impl FirstRolls {
         shape: &Shape,
         start: usize,
         values: &'a [N],
-    ) -> impl Iterator<Item = (&'a IBig, &'a [N], impl ExactSizeIterator<Item = &'a [u32]>)> {
+    ) -> impl Iterator<Item = (&'a IBig, &'a [N], impl DoubleEndedIterator<Item = &'a [u32]>)> {
         let (heads, end) = (&self.heads[shape], start + values.len());
         let first = heads.partition_point(|head| head.start <= start) - 1;
         heads[first..].iter().take_while(move |head| head.start < end).map(move |head| {
@@ -167,28 +168,34 @@ impl FirstRolls {
         start: usize,
         values: &'a [N],
     ) -> FxHashMap<&'a N, IBig> {
-        let mut tally = FxHashMap::<&N, IBig>::default();
-        let (mut numbers, mut numbered) = (FxHashMap::default(), Vec::new());
+        // For each value, a sum for each 32-bit place. Their carries wait until the end.
+        let (mut firsts, mut sums) = (FxHashMap::<&N, usize>::default(), Vec::<u128>::new());
+        let longest = self.heads[shape].iter().map(|head| head.weight.bit_len()).max();
+        let most_digits = self.tails.values().map(Vec::len).max();
+        let places = 2 * longest.unwrap_or(0).div_ceil(64) + most_digits.unwrap_or(0);
         for (weight, values, digits) in self.stretches(shape, start, values) {
-            numbers.clear();
-            numbered.clear();
-            numbered.extend(values.iter().map(|value| {
-                let next = numbers.len();
-                *numbers.entry(value).or_insert(next)
-            }));
-            let mut sums = vec![IBig::ZERO; numbers.len()];
-            for digit in digits {
-                let mut parts = vec![0_u64; sums.len()];
-                numbered.iter().zip(digit).for_each(|(&at, &digit)| parts[at] += u64::from(digit));
-                for (sum, part) in sums.iter_mut().zip(parts) {
-                    *sum = (std::mem::take(sum) << 32) + part;
+            let bytes = weight.unsigned_abs().to_le_bytes();
+            let word = |bytes: &[u8]| {
+                bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte))
+            };
+            let words = bytes.chunks(8).map(word).collect_vec();
+            let digits = digits.rev().collect_vec();
+            for (rank, value) in values.iter().enumerate() {
+                let first = *firsts.entry(value).or_insert_with(|| {
+                    sums.resize(sums.len() + places, 0);
+                    sums.len() - places
+                });
+                for (place, digit) in digits.iter().enumerate() {
+                    for (at, &word) in words.iter().enumerate() {
+                        sums[first + place + 2 * at] += u128::from(word) * u128::from(digit[rank]);
+                    }
                 }
             }
-            for (&value, &at) in &numbers {
-                *tally.entry(value).or_default() += weight * &sums[at];
-            }
         }
-        tally
+        let carried = |first: usize| {
+            sums[first..][..places].iter().rev().fold(IBig::ZERO, |sum, &place| (sum << 32) + place)
+        };
+        firsts.into_iter().map(|(value, first)| (value, carried(first))).collect()
     }
 }
 

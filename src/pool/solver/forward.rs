@@ -121,10 +121,11 @@ impl<N: Int> Solver<'_, N> {
 
     /// For an attack that ends with its first roll.
     fn tally(&self, root: Id, scores: &[N], first_rolls: &FirstRolls) -> Distribution {
-        const LEN: usize = 2 * PART;
+        // Few parts, as each may meet most of the scores.
+        let len = scores.len().div_ceil(16).max(PART);
         let shape = &self.job.graph.nodes[root].shape;
-        let parts = scores.par_chunks(LEN).enumerate();
-        let tallies = parts.map(|(at, part)| first_rolls.tally(shape, at * LEN, part));
+        let parts = scores.par_chunks(len).enumerate();
+        let tallies = parts.map(|(at, part)| first_rolls.tally(shape, at * len, part));
         self.distribution(tallies.reduce(FxHashMap::default, |mut all, part| {
             part.into_iter().for_each(|(score, weight)| *all.entry(score).or_default() += weight);
             all

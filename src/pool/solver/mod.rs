@@ -83,7 +83,7 @@ impl<'a> Job<'a> {
     /// `None` if even the plan would be too large to hold.
     pub fn plan(rules: &'a Rules, attacks: &[Attack], want: Want) -> Option<Self> {
         // Both are well within a second. A sampled run makes many plans, and can do without any.
-        let budget = if want == Want::Moves { 50_000_000 } else { 500_000_000 };
+        let budget = if want == Want::Moves { 50_000_000 } else { 250_000_000 };
         let mut planner = Planner::new(rules, Role::Attack, want, Meter::allowing(budget));
         let roots: Vec<Id> =
             attacks.iter().map(|attack| planner.attack(attack)).try_collect().ok()?;
@@ -97,7 +97,7 @@ impl<'a> Job<'a> {
         moves: impl Iterator<Item = &'m Move>,
     ) -> Option<Self> {
         let mut planner =
-            Planner::new(rules, Role::Attack, Want::Means, Meter::allowing(300_000_000));
+            Planner::new(rules, Role::Attack, Want::Means, Meter::allowing(100_000_000));
         let all = [None].into_iter().chain(moves.map(Some));
         let roots = all.map(|made| planner.after(attack, made)).try_collect().ok()?;
         Self::new(rules, Want::Means, planner.graph, roots, None)
@@ -126,8 +126,7 @@ impl<'a> Job<'a> {
                 Want::Distributions => matches!(graph.nodes[root].op, Op::End),
                 Want::Moves => false,
             });
-        let per_head = if want == Want::Means { 100.0 } else { 20_000.0 };
-        let split = Split::new(&rules.attack, &graph, &weighed, per_head);
+        let split = Split::new(&rules.attack, &graph, &weighed);
         if want == Want::Distributions {
             let shapes = followed.iter().map(|&root| &graph.nodes[root].shape).unique();
             let first_roll = shapes.map(|shape| weights::total(&rules.attack, shape)).max();
