@@ -48,6 +48,8 @@ def main() -> None:
     ratio = combos.seconds / alone.seconds
     show("d6, sets of up to three", combos, f"{ratio:.1f}x the seven alone (target 25x at most)")
 
+    if given.quick:
+        return
     settings = ["pool.die=d20", "pool.sizes=40", "defense.dice=0"]
     large = [*run, "--table", "values", "--method", "sampled", *(f"--set={s}" for s in settings)]
     show("40d20, 100,000 samples", best_of(large, 1), "(target 200 MiB at most)")
