@@ -11,6 +11,7 @@ use tokio::sync::{Semaphore, oneshot};
 use super::lock;
 use super::refusal::{Refusal, Result};
 use crate::Progress;
+use crate::cli::work::STACK;
 
 /// The requests that may wait for their turn, besides those being worked on.
 const WAITING: usize = 32;
@@ -68,7 +69,7 @@ impl Runs {
         let _admitted = self.admitted.try_acquire().map_err(|_| busy())?;
         let place = self.working.clone().acquire_owned().await.map_err(|_| busy())?;
         let (answer, answered) = oneshot::channel();
-        let started = std::thread::Builder::new().stack_size(16 << 20).spawn(move || {
+        let started = std::thread::Builder::new().stack_size(STACK).spawn(move || {
             // The place is taken until the work has stopped, not just until it is told to.
             let _place = place;
             let _ = answer.send(work());
