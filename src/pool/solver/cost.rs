@@ -1,6 +1,7 @@
 //! What a job will take, worked out from its plan, and whether that is too much.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use dashu_base::BitTest;
 use dashu_int::IBig;
@@ -203,9 +204,30 @@ pub(super) fn estimate(job: &Job) -> Option<(Cost, f64)> {
             cost.steps += steps;
             forward_bytes = forward_bytes.max(peak);
         }
-        cost.bytes += forward_bytes;
+        cost.bytes += forward_bytes + outcome_bytes(job);
     }
     Some((cost, forward_bytes))
+}
+
+/// The memory of the distributions themselves, which counts only if a pool has a great many
+/// different scores. Their number is judged by how often a sample of hands repeats one.
+fn outcome_bytes(job: &Job) -> f64 {
+    const WORTH_A_LOOK: RangeInclusive<f64> = 3e5..=1e8;
+    let roots = || job.roots.iter().map(|&root| &job.graph.nodes[root]);
+    let Some(largest) = roots().max_by(|a, b| a.hands.total_cmp(&b.hands)) else { return 0.0 };
+    let outcomes = if let Some(listed) = &job.listed {
+        listed.scores.len() as f64
+    } else if WORTH_A_LOOK.contains(&largest.hands) && !job.rules.scoring.has_rule() {
+        let scores = job.some_scores(largest);
+        let (seen, different) = (scores.len() as f64, scores.iter().unique().count() as f64);
+        different * seen / (seen - different + 1.0)
+    } else {
+        return 0.0;
+    };
+    let bits = weights::total(&job.rules.attack, &largest.shape).bit_len() + job.scale.bit_len();
+    // Each is held in a few copies, and one in a few more while it is gathered.
+    let shares: f64 = roots().map(|root| root.hands / largest.hands).sum();
+    outcomes.min(largest.hands / 2.0) * (2.0 * shares + 2.0) * (80.0 + bits as f64 / 8.0)
 }
 
 /// The steps of scoring one hand, found by scoring a few with the most different faces.

@@ -39,7 +39,7 @@ use crate::options::Run;
 use backward::Solver;
 pub(super) use cost::Cost;
 use first_rolls::Split;
-use graph::{Graph, Id, Op, Rolls};
+use graph::{Graph, Id, Node, Op, Rolls};
 use listed::Listed;
 use planner::Planner;
 use schedule::Wave;
@@ -177,20 +177,24 @@ impl<'a> Job<'a> {
         with_width!(job.width, N => Solver::<N>::new(&job, run.progress).entries(hands))
     }
 
-    /// Some of the scores that the first roll of one attack can show, with weights as long as
-    /// those of its distribution. Not for a caller's own rule.
-    pub fn glimpse(&self, at: usize) -> Option<Distribution> {
+    /// The scores of some hands from all over a table. Not for a caller's own rule.
+    fn some_scores(&self, node: &Node) -> Vec<IBig> {
         const HANDS: f64 = 20_000.0;
-        let node = &self.graph.nodes[self.roots[at]];
-        let weight = weights::total(&self.rules.attack, &node.shape) * &self.scale;
         let mut scorer = self.rules.scorer::<IBig>();
         scorer.meter = Meter::allowing(20_000_000);
         let ranks = (0..node.hands as usize).step_by((node.hands / HANDS).ceil() as usize);
-        let scores =
-            ranks.map_while(|rank| scorer.score(&self.graph.census.hand(&node.shape, rank)).ok());
-        let weight = weight / HANDS as u32 + 1_u8;
-        let scores = scores.map(|score| (score, weight.clone())).collect_vec();
-        (!scores.is_empty()).then(|| Distribution::new(scores, self.unit.clone()))
+        let hands = ranks.map(|rank| self.graph.census.hand(&node.shape, rank));
+        hands.map_while(|hand| scorer.score(&hand).ok()).collect()
+    }
+
+    /// Some of the scores that the first roll of one attack can show, with weights as long as
+    /// those of its distribution. Not for a caller's own rule.
+    pub fn glimpse(&self, at: usize) -> Option<Distribution> {
+        let node = &self.graph.nodes[self.roots[at]];
+        let scores = Some(self.some_scores(node)).filter(|scores| !scores.is_empty())?;
+        let weight = weights::total(&self.rules.attack, &node.shape) * &self.scale / scores.len();
+        let weighted = scores.into_iter().map(|score| (score, &weight + 1_u8));
+        Some(Distribution::new(weighted, self.unit.clone()))
     }
 
     /// For a job planned with [`Want::Distributions`].
