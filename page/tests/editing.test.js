@@ -75,6 +75,7 @@ scenario("a mistake in a control is shown there, and mended there", PAIRS, async
 
 scenario("controls take values as people type them", PAIRS, async (page, { read }) => {
   await press(page, "Named faces");
+  await becomes(async () => /snake-eyes/.test(await focused(page)), true);
   const cases = [
     ["Pool sizes", "[3, 5]", "sizes = [3, 5] # so few"],
     ["Pool sizes", '"2..4"', 'sizes = "2..4"'],

@@ -36,8 +36,11 @@ export function Name({ draft, path, noun }: Props & { noun: string }): JSX.Eleme
 
 /** Makes an edit that adds the thing at `path`, and offers its name for typing over. */
 export async function add(draft: Draft, edit: Edit, path: string[]): Promise<void> {
+  const pressed = document.activeElement;
   await draft.edit(edit);
   await new Promise(requestAnimationFrame);
+  // Someone who has moved on meanwhile may be typing there.
+  if (document.activeElement !== pressed && document.activeElement !== document.body) return;
   const selector = `[data-path="${CSS.escape(JSON.stringify(path))}"]`;
   const name = document.querySelector<HTMLInputElement>(selector);
   name?.focus();
