@@ -24,7 +24,7 @@
 //! ```
 
 #![warn(missing_docs)]
-#![cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only commands call some parts"))]
+#![cfg_attr(not(feature = "cli"), allow(unused, reason = "only commands call some parts"))]
 
 mod audit;
 mod chart;
