@@ -35,12 +35,16 @@ impl<'a> Budget<'a> {
         self.steps += steps;
         let bytes = bytes + self.held;
         let cause = if bytes > self.max_memory {
-            format!("{} of memory, and `--max-memory` is {}", size(bytes), size(self.max_memory))
+            format!(
+                "{} of memory or more, which passes `--max-memory` ({})",
+                size(bytes),
+                size(self.max_memory)
+            )
         } else if self.steps > self.max_steps || self.steps.is_nan() {
-            format!("{} steps, and the limit is about 10¹¹", roughly(self.steps))
+            format!("{} steps or more, which passes the limit of about 10¹¹", roughly(self.steps))
         } else {
             return Ok(());
         };
-        Err(Problem::new(format!("an exact answer needs at least {cause}")).help(self.advice))
+        Err(Problem::new(format!("an exact answer needs {cause}")).help(self.advice))
     }
 }

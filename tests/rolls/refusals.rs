@@ -111,14 +111,14 @@ fn work_too_large_is_refused_with_its_size_and_served_by_sampling() {
     {
         let message = refusal(expression, &Options::default());
         assert!(
-            message.contains("needs at least") && message.contains("--method sampled"),
+            message.contains("or more, which passes") && message.contains("--method sampled"),
             "{message}"
         );
         Design::rolls(&[expression]).unwrap().table("summary", &sampling(2, 1)).unwrap();
     }
     // What comes after a costly part is reckoned before that part is worked out.
     let late = refusal("{d20000/d20000,1}kh1+100000d100", &Options::default());
-    assert!(late.contains("needs at least") && late.contains(":1:22\n"), "{late}");
+    assert!(late.contains("or more, which passes") && late.contains(":1:22\n"), "{late}");
     for far in ["(d6!)=1000", "(d6!!max1000)=500", "(d6!+d{0,1000})=500", "4d6!!kh3ro>1000"] {
         assert!(refusal(far, &Options::default()).contains("too far out"), "{far}");
     }
