@@ -30,6 +30,7 @@ fn exact(criterion: &mut Criterion) {
         ("seven combos", SEVEN, &[], "combos"),
         ("seven wild", SEVEN, &wild, "values"),
         ("seven disjoint", SEVEN, &["scoring.count=disjoint"], "values"),
+        ("seven fifteens", SEVEN, &["patterns.seven={ sum = 15, points = 2 }"], "values"),
         ("yahtzee values", YAHTZEE, &[], "values"),
         ("dungeon matchups", DUNGEON, &[], "matchups"),
     ] {

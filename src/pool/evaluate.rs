@@ -115,13 +115,15 @@ fn too_large(game: &Game, question: &Question, cost: Option<Cost>, run: Run) -> 
     }
     let whose = question.fighter.as_ref().map_or(String::new(), |name| format!("`{name}`'s "));
     let hands = counted(question.rules.first_rolls(largest).to_f64().value());
+    let only_memory = cost.is_some_and(|cost| cost.is_within(u64::MAX));
+    // Reckoning stops once the steps are too many.
+    let more = if only_memory { "" } else { ", or more" };
     let need = match cost {
         Some(cost) => {
-            format!("about {} steps and {} of memory", roughly(cost.steps), size(cost.bytes))
+            format!("about {} steps and {} of memory{more}", roughly(cost.steps), size(cost.bytes))
         }
         None => "more lists of hands than can even be planned".to_owned(),
     };
-    let only_memory = cost.is_some_and(|cost| cost.is_within(u64::MAX));
     let raise = if only_memory { "raise `--max-memory`, " } else { "" };
     Problem::new(format!(
         "too large to solve exactly: {whose}{pool} has {hands} different hands, \

@@ -4,6 +4,7 @@
 //! *tokens*: first the readings that the patterns can tell apart, then the wilds.
 
 mod disjoint;
+mod grid;
 mod listing;
 mod matcher;
 mod prices;

@@ -3,6 +3,7 @@
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashSet;
 
+use super::grid::Grid;
 use super::matcher::{Parts, Visit};
 use crate::exact::Number;
 use crate::pool::meter::{Meter, Spent};
@@ -88,6 +89,9 @@ impl Sum {
         meter: &mut Meter,
         mut found: impl FnMut(Facts, &N),
     ) -> Result<(), Spent> {
+        if let Some(grid) = Grid::new(self, numbers, largest, points) {
+            return grid.tally(numbers, counts, meter, found);
+        }
         // A size that stands for "enough" must still be able to grow.
         let largest = if self.dice.or_more { usize::MAX } else { largest };
         let mut sets: Vec<(Partial, N)> = vec![((0, 0), N::from(1))];

@@ -195,7 +195,11 @@ pub(super) fn estimate(job: &Job) -> Option<(Cost, f64)> {
     }
     if job.want == Want::Distributions {
         let mut meter = Meter::allowing(300_000_000);
-        for &root in job.roots.iter().unique() {
+        // The largest tend to come last, and say the most about work that is past hope.
+        for &root in job.roots.iter().rev().unique() {
+            if forward_bytes > 1.0 && !cost.is_within(u64::MAX) {
+                break;
+            }
             if matches!(nodes[root].op, Op::End) {
                 cost.steps += job.forward_steps_of(root);
                 continue;

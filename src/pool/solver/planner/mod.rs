@@ -11,6 +11,7 @@ use super::Want;
 use super::graph::{Graph, Id, Node, Op, Rolls};
 use super::hands::{Census, Shape};
 use super::replies::Contest;
+use crate::exact::limits::MAX_STEPS;
 use crate::pool::meter::{Meter, Spent};
 use crate::pool::model::{Attack, Role, Uses};
 use crate::pool::rules::{Change, Rules, Side};
@@ -19,6 +20,8 @@ use crate::pool::search::Move;
 const STEPS_PER_NODE: usize = 600;
 const STEPS_PER_INPUT: usize = 60;
 const STEPS_PER_KIND: usize = 30;
+/// A plan that is sure to be refused is finished only to name its size.
+const STEPS_PAST_HOPE: u64 = 40_000_000;
 
 /// What is still to come, from some point of play on. `then` is an index of another stage.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -67,6 +70,8 @@ pub(super) struct Planner<'a> {
     stage_numbers: FxHashMap<Stage, usize>,
     contest_numbers: FxHashMap<(usize, Uses), usize>,
     planned: FxHashMap<Key, Id>,
+    /// Of filling all the tables so far.
+    steps: f64,
     meter: Meter,
 }
 
@@ -96,6 +101,7 @@ impl<'a> Planner<'a> {
             stage_numbers: FxHashMap::default(),
             contest_numbers: FxHashMap::default(),
             planned: FxHashMap::default(),
+            steps: 0.0,
             meter,
         }
     }
@@ -199,6 +205,10 @@ impl<'a> Planner<'a> {
         }
         let steps = super::cost::of_node(&self.graph, self.side, shape, &op);
         let hands = self.graph.census.of_shape(shape);
+        self.steps += steps;
+        if self.steps > MAX_STEPS && self.side.role == Role::Attack && self.want != Want::Moves {
+            self.meter.allowed = self.meter.allowed.min(self.meter.used + STEPS_PAST_HOPE);
+        }
         self.graph.nodes.push(Node { shape: shape.clone(), op, rolls, hands, steps });
         Ok(self.graph.nodes.len() - 1)
     }
