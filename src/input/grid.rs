@@ -70,7 +70,9 @@ impl Grid {
             grid.push(record.line, cells.take(grid.header.len()));
         }
         let has_figures = |row| (0..grid.header.len()).any(|at| is_figure(grid.cell(row, at)));
-        if grid.height() > 1 && !has_figures(0) && (1..grid.height()).all(has_figures) {
+        let is_full = |row| (0..named).all(|at| !grid.cell(row, at).is_empty());
+        if grid.height() > 1 && is_full(0) && !has_figures(0) && (1..grid.height()).all(has_figures)
+        {
             grid.notes.push(format!(
                 "{name}:{}: this row has no numbers, but is read as data. If it is the header, put \
                  an empty line under the title",

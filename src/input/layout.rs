@@ -74,8 +74,9 @@ fn header(rows: &[Record]) -> usize {
         }
         let below = rows[at + 1..].iter().map(reach).sorted().collect_vec();
         let usual = below.get(below.len() / 2).copied().unwrap_or(filled);
-        // A data frame's index has no name.
-        let unnamed = usize::from(row.cells[0].is_empty() && filled > 1);
+        // A data frame's index has no name, and a title has no numbers right under it.
+        let is_over_data = rows.get(at + 1).is_some_and(|next| next.filled().any(is_figure));
+        let unnamed = usize::from(row.cells[0].is_empty() && (filled > 1 || is_over_data));
         let is_last = after_several && below.is_empty();
         if filled + unnamed >= usual && !is_last && !is_wide_title(&rows[at..]) {
             return at;
@@ -88,16 +89,22 @@ fn header(rows: &[Record]) -> usize {
     first_of_several.unwrap_or(0)
 }
 
-/// Over a narrow table, a title fills as many cells as the header. It stands apart from it, or has
-/// several words where the header has single ones; and the header is the last row without a number.
+/// Over a narrow table, a title fills as many cells as the header. It has several words, or is one
+/// word that stands apart; and the header is the last row without a number.
 fn is_wide_title(rows: &[Record]) -> bool {
     let [title, header, first, ..] = rows else { return false };
     let is_apart = header.line > title.line + 1 && first.line == header.line + 1;
-    let has_words = |row: &Record| row.filled().any(|cell| cell.contains(' '));
+    let has_words = title.filled().any(|cell| cell.contains(' '));
     // `Ann,n/a` under `Full name,Score` is data.
-    let is_name = |cell: &str| cell.chars().all(|c| c.is_alphanumeric() || "_-".contains(c));
-    let is_prose = has_words(title) && (title.cells.len() == 1 || header.filled().all(is_name));
-    (is_apart || is_prose)
+    let is_name = |cell: &str| {
+        let is_plain = |c: char| c.is_alphanumeric() || "_-".contains(c) || is_apart && c == ' ';
+        cell.chars().all(is_plain) && cell.contains(char::is_alphabetic)
+    };
+    let is_title = match title.filled().count() {
+        1 => has_words || is_apart,
+        _ => has_words && header.filled().all(is_name),
+    };
+    is_title
         && header.filled().count() >= first.filled().count()
         && !header.filled().any(is_figure)
         && first.filled().any(is_figure)

@@ -68,6 +68,14 @@ fn headers_are_told_from_titles_and_from_data() {
     diff("hp\n1.5\n2.5\n", "hp\n1,5\n2,5\n", "").exits(0);
     diff("size,3,4\nlow,1,2\n", "Sizes\nsize,3,4\nlow,1,2\n", "").exits(0).tells(&["new.csv:2"]);
     diff("column 1,a,b\n0,5,6\n1,7,8\n", ",a,b\n0,5,6\n1,7,8\n", "").exits(0);
+    diff("column 1,roll\nann,3\nbo,4\n", ",roll\nann,3\nbo,4\n", "").exits(0);
+    diff("a,b\nx,1\ny,2\n", ",Prices\na,b\nx,1\ny,2\n", "").exits(0);
+    for (header, first) in [("item,cost", "axe,varies"), ("Full name,Score", "Ann,n/a")] {
+        let spaced = |gap| format!("{header}\n{gap}{first}\nbow,3\ncap,1\n");
+        diff(spaced(""), spaced("\n"), "").exits(0);
+    }
+    let blank = "name,a,b\nAnn,,\nBo,1,2\nCy,3,4\n";
+    assert_eq!(diff(blank, blank, "").exits(0).err, "");
     diff("a,b,c\nx,1,\ny,2,3\n", "a,b,c\nx,1\ny,2,3\n", "").exits(0).tells(&["new.csv:2", "fewer"]);
 }
 
