@@ -5,7 +5,7 @@ use dashu_ratio::RBig;
 
 use super::{Dialect, Written, parse};
 use crate::error::Result;
-use crate::odds::{Figures, calculate, is_endless};
+use crate::odds::{Figures, Tail, calculate, is_endless};
 use crate::options::Run;
 use crate::sources::Sources;
 use crate::{Accuracy, Error, Options};
@@ -13,6 +13,7 @@ use crate::{Accuracy, Error, Options};
 /// The exact odds of one expression.
 pub(crate) struct Expected {
     figures: Figures,
+    tails: Vec<Tail>,
     mean: RBig,
     variance: RBig,
 }
@@ -32,7 +33,7 @@ impl Expected {
             calculator.figures(&roll)
         })?;
         let (mean, variance) = figures.moments();
-        Ok(Self { figures, mean, variance })
+        Ok(Self { tails: Tail::all(&figures.odds), figures, mean, variance })
     }
 
     pub fn mean(&self) -> RBig {
@@ -44,7 +45,11 @@ impl Expected {
     }
 
     pub fn can_roll(&self, number: &IBig) -> bool {
-        i64::try_from(number).is_ok_and(|number| !is_endless(number) && self.figures.can_be(number))
+        let Some(number) = i64::try_from(number).ok().filter(|&it| !is_endless(it)) else {
+            return false;
+        };
+        let nearer = self.tails.iter().find_map(|tail| tail.fold(number));
+        self.figures.can_be(number) && nearer.is_none_or(|nearer| self.figures.can_be(nearer))
     }
 
     pub fn is_truncated(&self) -> bool {

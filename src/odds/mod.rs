@@ -16,6 +16,7 @@ mod keep;
 mod operator;
 mod size;
 mod sums;
+mod tail;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -32,6 +33,7 @@ pub(crate) use calculator::{Calculator, Roll, calculate};
 pub(crate) use figures::Figures;
 pub(crate) use keep::{Group, kept_hands};
 pub(crate) use operator::{ABOVE, BELOW, LARGEST, Operator, is_endless, too_large};
+pub(crate) use tail::Tail;
 
 /// Rising outcomes, each with a weight above 0. Never empty.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -95,13 +97,18 @@ impl Odds {
         &self.weights[from..to.max(from)]
     }
 
+    /// For truncated odds: beside an outcome of no more weight than this, others may be missing.
+    fn unsure(&self) -> UBig {
+        &self.total >> 80
+    }
+
     /// For truncated odds: whether `number` is missing from a gap that may be there only because
     /// what lies beside it is so rare.
     fn is_far(&self, number: i64) -> bool {
         let at = self.weights.partition_point(|&(outcome, _)| outcome < number);
         let sides = self.weights.get(at.saturating_sub(1)..=at).filter(|_| at > 0);
         sides.is_some_and(|sides| {
-            sides[1].0 != number && sides.iter().any(|(_, weight)| *weight <= &self.total >> 80)
+            sides[1].0 != number && sides.iter().any(|(_, weight)| *weight <= self.unsure())
         })
     }
 

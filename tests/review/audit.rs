@@ -71,6 +71,22 @@ fn likely_slips_get_a_note() {
 }
 
 #[test]
+fn an_exploding_die_keeps_its_gaps_however_far_out() {
+    for (against, possible, impossible) in [
+        ("d6!", [181, 6_000_001], [180, 6_000_000]),
+        ("2*d6!", [1_010, 2_000_002], [1_001, 1_200]),
+        ("10-d4!", [-991, -99_999], [-990, -100_002]),
+        ("d100!+3", [5_004, 5_102], [5_003, 100_003]),
+        ("5*(d6!-d6!)", [-5_000, 5_000], [-5_001, 5_004]),
+    ] {
+        let run =
+            |[a, b]: [i64; 2]| audit(&format!("v\n{a}\n{b}\n"), &format!("--against {against}"));
+        run(possible).exits(0).prints(&["all,v,2,"]);
+        run(impossible).exits(1).prints(&["all,v,0,"]);
+    }
+}
+
+#[test]
 fn what_can_be_rolled_follows_the_dice() {
     // An exploding d6 never stops on a multiple of 6, and has no largest outcome.
     let done = audit("roll\n5\n6\n7\n61\n60\n", "--against d6! --format json").exits(1);
