@@ -1,20 +1,24 @@
 //! Which column of the old file is which of the new, and which of them are keys.
 
+use std::borrow::Cow;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Rules;
 use super::own::Own;
 use crate::error::Result;
-use crate::input::Grid;
+use crate::input::{Grid, number};
 
 /// A column, in the old file and in the new.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(super) struct Column {
     pub name: String,
     pub at: [Option<usize>; 2],
     /// Where each file has this column's margins.
     pub margin: [Option<usize>; 2],
+    /// Whether its cells are names that only their spelling tells apart, as `1.1` and `1.10`.
+    pub is_literal: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -67,6 +71,11 @@ impl Columns {
 }
 
 impl Column {
+    /// The text that all cells which match this one share.
+    pub fn identity<'a>(&self, cell: &'a str) -> Cow<'a, str> {
+        if self.is_literal { cell.into() } else { number::canonical(cell) }
+    }
+
     /// Whether every file that there is has it.
     pub fn is_shared(&self, grids: &[Option<Grid>; 2]) -> bool {
         self.at.iter().zip(grids).all(|(at, grid)| at.is_some() == grid.is_some())
@@ -76,7 +85,7 @@ impl Column {
 /// The old file's columns, then those that only the new one has. Names match as they are, or else
 /// in any case.
 fn by_name([old, new]: [&[String]; 2]) -> Vec<Column> {
-    let column = |name: &String, at| Column { name: name.clone(), at, margin: [None, None] };
+    let column = |name: &String, at| Column { name: name.clone(), at, ..Column::default() };
     let mut columns =
         old.iter().enumerate().map(|(at, name)| column(name, [Some(at), None])).collect_vec();
     let mut unmatched = (0..new.len()).collect_vec();

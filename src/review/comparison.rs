@@ -121,7 +121,7 @@ impl Comparison {
     /// What a row has in a key column. `5.0` is the `5` that it matches.
     pub(super) fn key_cell(&self, rows: Pair, column: &Column) -> String {
         let text = self.cells(rows, column.at)[usize::from(rows[0].is_none())];
-        let plain = (!number::is_integer(text)).then(|| number::canonical(text));
+        let plain = (!number::is_integer(text)).then(|| column.identity(text));
         plain.filter(|plain| number::is_integer(plain)).unwrap_or(text.into()).into_owned()
     }
 
@@ -157,7 +157,7 @@ fn line_up(
     }
     let (keys, mut values) = Columns::align(grids, own, rules)?;
     let mut classes = Classes::by(grids, keys.as_deref().unwrap_or_default());
-    let keys = match keys {
+    let mut keys = match keys {
         Some(keys) => keys,
         None => {
             let mut keys = Vec::new();
@@ -176,7 +176,14 @@ fn line_up(
     };
     let is_swept_apart =
         own.iter().flatten().any(|it| it.varied.len() + it.keys.len() > keys.len());
-    match classes.pairs() {
+    let pairs = classes.pairs().or_else(|repeat| {
+        if own.iter().all(Option::is_none) {
+            return Err(repeat);
+        }
+        keys.iter_mut().for_each(|key| key.is_literal = Kind::NAMED_KEYS.contains(&&*key.name));
+        Classes::by(grids, &keys).pairs()
+    });
+    match pairs {
         Ok(pairs) => Ok(Some((Columns { keys, values }, pairs))),
         Err(_) if is_pair && !is_forced && is_swept_apart => Ok(None),
         Err(repeat) => Err(duplicate(grids, &keys, &repeat)),

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use rustc_hash::FxHashMap;
 
 use super::columns::Column;
-use crate::input::{Grid, number};
+use crate::input::Grid;
 
 /// A row of the old file, of the new, or of both.
 pub(super) type Pair = [Option<u32>; 2];
@@ -42,7 +42,7 @@ impl<'a> Classes<'a> {
             let Some((grid, at)) = self.grids[side].as_ref().zip(column.at[side]) else { continue };
             for (row, class) in of_row.iter_mut().enumerate() {
                 let next = values.len() as u32;
-                let value = *values.entry(number::canonical(grid.cell(row, at))).or_insert(next);
+                let value = *values.entry(column.identity(grid.cell(row, at))).or_insert(next);
                 let next = classes.len() as u32;
                 *class = match self.count {
                     1 => value,

@@ -73,6 +73,10 @@ impl Kind {
         Self::Changes,
     ];
 
+    /// The key columns that hold names of the designer's choosing.
+    pub const NAMED_KEYS: [&str; 9] =
+        ["ability", "abilities", "build", "first", "goal", "loadout", "pattern", "roll", "second"];
+
     pub fn name(self) -> &'static str {
         self.shape().name
     }

@@ -136,7 +136,8 @@ fn split(whole: &Setting) -> Result<Vec<Range<usize>>> {
         let end = start + text[start..end].trim_end().len();
         spans.push(end - value.len()..end);
     }
-    Ok(spans.into_iter().unique_by(|span| &text[span.clone()]).collect())
+    let value = |span: &Range<usize>| parse_decimal(&text[span.clone()]).ok_or(&text[span.clone()]);
+    Ok(spans.into_iter().unique_by(value).collect())
 }
 
 /// Every combination of some varied values, numbered with the last changing fastest.

@@ -64,6 +64,13 @@ fn the_key_is_the_shortest_that_serves_both_files() {
 }
 
 #[test]
+fn names_that_spell_one_number_are_still_apart() {
+    let old = "roll,mean,sd,min,median,max\n1.1,1,0,1,1,1\n1.10,2,0,2,2,2\n";
+    let changed = diff(old, old.replace("1.10,2", "1.10,3"), "").exits(1);
+    assert_eq!(changed.rows(), ["new.csv,roll=1.10,mean,2,3,1"]);
+}
+
+#[test]
 fn duplicate_keys_are_refused_with_both_lines() {
     let twice = format!("{VALUES}\nflip,5.0,0,9\n");
     diff(VALUES, &twice, "").exits(2).tells(&[

@@ -39,7 +39,7 @@ fn only_commas_outside_brackets_and_quotes_split() {
     assert_eq!(values("pool.sizes=[2, 3], 4,'2..3',3..4"), "[2, 3] | 4 | 2..3 | 3..4");
     assert_eq!(values(r#"title="a,\",b",'c,d',Bob's,(e,f)"#), "a,\",b | c,d | Bob's | (e,f)");
     assert_eq!(values("patterns.pair.points=-1..1"), "-1 | 0 | 1");
-    assert_eq!(values("patterns.pair.points=3,0.5,2*n,3"), "3 | 0.500000 | 2*n");
+    assert_eq!(values("patterns.pair.points=3,0.5,2*n,3,0.50,3.0"), "3 | 0.500000 | 2*n");
     assert_eq!(values("pool={die='d4',sizes=2}"), "{die='d4',sizes=2}");
 
     let line = "run game.toml --format json --vary patterns.pair.points=-2,1.5,n --vary \
