@@ -8,7 +8,10 @@ use super::faces::Faces;
 use super::pool::Pool;
 use super::tree::{Condition, Expression, Form, Keep, Modifier};
 use crate::error::{Problem, Result};
-use crate::odds::{Calculator, Group, Odds, Part, Roll, is_endless};
+use crate::odds::{Calculator, Group, Odds, Operator, Part, Roll, is_endless};
+
+/// A sum of more terms than this is worth searching for like ones.
+const LONG: usize = 8;
 
 impl Expression {
     pub fn roll(&self, calculator: &mut Calculator) -> Result<Roll> {
@@ -19,6 +22,10 @@ impl Expression {
     fn work_out(&self, calculator: &mut Calculator) -> Result<Roll> {
         match &self.form {
             Form::Number(number) => Ok(Roll::constant(*number)),
+            Form::Chain(first, rest) if rest.len() > LONG && rest.iter().all(adds) => {
+                let rest = rest.iter().map(|(operator, term)| (*operator, term));
+                long_sum(calculator, [(Operator::Plus, &**first)].into_iter().chain(rest))
+            }
             Form::Chain(first, rest) => {
                 rest.iter().try_fold(first.roll(calculator)?, |left, (operator, right)| {
                     let right = right.roll(calculator)?;
@@ -47,6 +54,36 @@ impl Expression {
             }
         }
     }
+}
+
+fn adds((operator, _): &(Operator, Expression)) -> bool {
+    matches!(operator, Operator::Plus | Operator::Minus)
+}
+
+/// Takes like terms together, so that `d6+d6+…` costs what `1000d6` does.
+fn long_sum<'a>(
+    calculator: &mut Calculator,
+    terms: impl Iterator<Item = (Operator, &'a Expression)>,
+) -> Result<Roll> {
+    /// Only small rolls are held until the end.
+    const FEW_OUTCOMES: usize = 200;
+    let mut total = Roll::constant(0);
+    let mut like: Vec<(Operator, Roll, u64)> = Vec::new();
+    for (operator, term) in terms {
+        let roll = term.roll(calculator)?;
+        if roll.odds().is_none_or(|odds| odds.weights().len() > FEW_OUTCOMES) {
+            total = calculator.operate(&total, operator, &roll)?;
+            continue;
+        }
+        match like.iter_mut().find(|known| known.0 == operator && known.1.odds() == roll.odds()) {
+            Some((.., times)) => *times += 1,
+            None => like.push((operator, roll, 1)),
+        }
+    }
+    like.into_iter().try_fold(total, |total, (operator, roll, times)| {
+        let all = calculator.repeat(&roll, times)?;
+        calculator.operate(&total, operator, &all)
+    })
 }
 
 fn test(calculator: &mut Calculator, roll: &Roll, passing: &Condition) -> Result<Roll> {

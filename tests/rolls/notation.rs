@@ -144,9 +144,16 @@ fn other_spellings_mean_the_same() {
         ("7/-2", "0-4"),
         ("2d6kh5", "2d6"),
         ("0d6", "4d6dl4"),
+        ("d6+1-d6+d4+d6+1+d300-d6+d4+d6-3", "3d6-2d6+2d4+d300-1"),
+        ("d6!+d6!-d4!+d6!-d4!+1+1+1+1+1", "3d6!-2d4!+5"),
     ] {
         assert_eq!(summary(written), summary(plain), "{written}");
     }
+}
+
+#[test]
+fn the_longest_sum_is_its_dice_together() {
+    assert_eq!(summary(&["d6"; 3333].join("+")), summary("3333d6"));
 }
 
 /// A die with `s` sides has the variance `(s² − 1) / 12`.
