@@ -14,14 +14,15 @@ use super::Failure;
 const DRAFT_PREFIX: &str = ".dicewright-";
 const DRAFT_SUFFIX: &str = ".draft";
 
-/// The drafts on disk. Ctrl-C waits for this lock, removes them and ends the process.
+/// The drafts on disk. Ctrl-C, a `kill` or a hang-up waits for this lock, removes them and ends the
+/// process.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
     static WATCH: Once = Once::new();
     let lock = || DRAFTS.lock().unwrap_or_else(PoisonError::into_inner);
     WATCH.call_once(|| {
-        // This fails if our caller ignores or handles Ctrl-C, and then it doesn't end us either.
+        // This fails if our caller ignores or handles one of those, and then all stay as they were.
         let _ = ctrlc::try_set_handler(move || {
             let drafts = lock();
             drafts.iter().for_each(|draft| drop(fs::remove_file(draft)));

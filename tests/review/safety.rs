@@ -69,6 +69,25 @@ fn ctrl_c_leaves_each_report_old_or_new_and_no_draft() {
     }
 }
 
+/// The tests may have been started with these signals ignored, which GNU's `env` can undo.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_killed_run_leaves_the_old_file_and_no_draft() {
+    let project = Project::with(&[("out/rounds.parquet", "old")]);
+    let before = project.files("out");
+    for signal in ["TERM", "HUP"] {
+        let mut attack = project.command("env");
+        attack.args(["--default-signal", env!("CARGO_BIN_EXE_dicewright")]);
+        attack.args("attack -t 5 -w d8 -n 1000000000 -o out/rounds.parquet".split(' '));
+        let mut child = attack.spawn().unwrap();
+        while fs::read_dir(project.path("out")).unwrap().count() == 1 {
+            assert_eq!(child.try_wait().unwrap(), None);
+        }
+        project.shell(&format!("sh -c 'kill -{signal} {}'", child.id())).exits(0);
+        assert!(!child.wait().unwrap().success() && project.files("out") == before, "{signal}");
+    }
+}
+
 #[test]
 fn a_replaced_file_keeps_its_permissions_and_its_links() {
     let project = Project::with(&[("real/game.toml", &untuned())]);
