@@ -30,6 +30,9 @@ pub(super) fn parse(args: &[OsString]) -> Result<Cli, clap::Error> {
         }
         let tips = vec![StyledStr::from(printable(&tip))];
         error.insert(ContextKind::Suggested, ContextValue::StyledStrs(tips));
+    } else if error.kind() == ErrorKind::UnknownArgument && command.is_some() {
+        // It is a flag that this command lacks, which clap would have passed as a value.
+        error.remove(ContextKind::Suggested);
     }
     Err(error)
 }
@@ -57,10 +60,12 @@ fn explain<'a>(command: &Command, words: &'a [String]) -> Option<(&'a str, Strin
             let is_bare = word.starts_with("--") || word.len() == 2;
             open = flag(word).filter(|arg| is_bare && arg.get_action().takes_values());
         } else {
+            let quote = if word.contains(|c| " ()<>*!{}".contains(c)) { "\"" } else { "" };
+            let value = format!("{quote}{word}{quote}");
             let example = match open.and_then(Arg::get_long) {
-                Some(long) => format!("--{long}={word}"),
+                Some(long) => format!("--{long}={value}"),
                 None if command.get_positionals().next().is_none() => return None,
-                None => format!("{} -- {word}", command.get_name()),
+                None => format!("{} -- {value}", command.get_name()),
             };
             let tip = format!("a value that starts with `-` goes after `--` or `=`: `{example}`");
             return Some((word, tip));

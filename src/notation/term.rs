@@ -240,10 +240,11 @@ impl Parser<'_> {
 }
 
 /// What else a comparison after exploding dice may be meant to do.
-fn after_explosion(dice: &str, test: &str, faces: &Faces) -> [Way; 2] {
+fn after_explosion(dice: &str, test: &str, faces: &Faces) -> [Way; 3] {
     let count = |more| format!("{dice}{more}{}{test}", faces.highest());
     [
-        (vec![count(""), count("!")], "count the dice that pass"),
+        (vec![count("")], "count the dice that pass"),
+        (vec![count("!")], "count those that pass with their explosions added"),
         (vec![format!("({dice}){test}")], "test the total"),
     ]
 }

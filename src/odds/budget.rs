@@ -45,6 +45,6 @@ impl<'a> Budget<'a> {
         } else {
             return Ok(());
         };
-        Err(Problem::new(format!("an exact answer needs {cause}")).help(self.advice))
+        Err(Problem::new(format!("an exact answer is reckoned at {cause}")).help(self.advice))
     }
 }

@@ -8,6 +8,7 @@ use super::merge::describe;
 use crate::error::{Problem, Result};
 use crate::options::Run;
 use crate::table::Kind;
+use crate::table::terminal::printable;
 use crate::{Cell, Design, Error, Options, Table};
 
 /// A number, or an end that a range lacks.
@@ -109,6 +110,13 @@ impl Verdict {
         let gaps = [&lowest, &highest].map(|cell| gap(goal, cell));
         // A row with no figure is inside no bounds.
         let is_whole = !cells.iter().any(|cell| cell.is_empty());
+        if !is_whole {
+            let (goal, table) = (printable(&goal.name), goal.table);
+            self.table.notes.push(format!(
+                "the goal `{goal}` selects an empty cell of `{table}`, which is inside no bounds: \
+                 narrow its `where`"
+            ));
+        }
         let worst = gaps.into_iter().max().filter(|_| is_whole).unwrap_or(Figure::Above);
         let is_met = worst == Figure::At(RBig::ZERO);
 

@@ -51,6 +51,7 @@ fn spaces_part_attacks_only_where_they_must() {
         ("-t 5 -w '( d8 , d6 )kh1 d6! d4 − 1'", "-t 5 5 5 -w {d8,d6}kh1 d6! d4-1"),
         ("-t 5 -w d8", "-t 5 -w d8 -a '12 14 16 18 20' --n-threads 1"),
         ("-t 5 -w d8 -a=-1..1", "-t 5 -w d8 -a 1,0 -1"),
+        ("-t 5 -w d8 -a '[12, 14]'", "-t 5 -w d8 -a 12 14"),
         ("-t 5 -w d8 -a '10 .. 12'", "--to-hit 5 --weapon-details d8 --ac-targets 10 11 12"),
     ] {
         assert_eq!(printed(line), printed(plain), "{line}");
@@ -71,6 +72,7 @@ fn a_bad_command_line_names_its_flag() {
     for (line, said) in [
         ("-t 5 -w 'd8 2d6r1'", "--weapon-details:1:7"),
         ("-t '' -w d8", "empty"),
+        ("-t '-2 -5' -w d8", "`--to-hit=\"-2 -5\"`"),
         ("-t 5 -w d8 -a high", "--ac-targets:1:1"),
         ("-t 5 -w d8 --crit 21", "from 1 to 20"),
         ("-t 5 -w d8 --crit 19 --use-pf2e-criticals", "no critical range"),

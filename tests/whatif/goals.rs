@@ -117,4 +117,9 @@ fn endless_and_empty_cells_miss_and_a_cut_explosion_still_reaches_its_mean() {
         row(mettle, "table = 'checks', column = 'edge_on_success', between = [0, 9]"),
         "g,0.000000,0.000000,0.000000,9.000000,false"
     );
+    let goal = "goals.g = { table = 'checks', column = 'edge_on_success', between = [0, 9] }";
+    let folder = Folder::with(format!("format = 1\n{mettle}\n{goal}"));
+    for line in ["run game.toml --table goals", "tune game.toml --vary sizes=1"] {
+        assert!(folder.run(line).err.contains("`g` selects an empty cell of `checks`"), "{line}");
+    }
 }

@@ -48,6 +48,12 @@ fn completions_know_every_command() {
 }
 
 #[test]
+fn another_commands_flag_is_not_taken_for_a_value() {
+    let ran = Folder::empty().run("report --vary seed=1,2");
+    assert!(ran.code == 2 && ran.err.contains("'--vary'") && !ran.err.contains("as a value"));
+}
+
+#[test]
 fn the_error_for_a_value_that_starts_with_a_dash_says_how_to_write_it() {
     let folder = Folder::with(PAIRS);
     for (line, written) in [

@@ -163,7 +163,7 @@ fn numbers(text: &str) -> Vec<Range<usize>> {
     let in_range = |a: &Range<usize>, b: &Range<usize>| {
         text[a.clone()].ends_with("..") || text[b.clone()].starts_with("..")
     };
-    join(words(text, |c| c.is_whitespace() || c == ','), in_range)
+    join(words(text, |c| c.is_whitespace() || ",[]".contains(c)), in_range)
 }
 
 /// A space parts two rolls, unless it is inside brackets or next to an operator or a comma.
