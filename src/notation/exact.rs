@@ -1,8 +1,10 @@
 //! The odds of an expression, and of dice that don't depend on each other.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::faces::Faces;
 use super::pool::Pool;
@@ -112,29 +114,37 @@ pub(super) fn check_near(
 }
 
 pub(super) fn split(
-    calculator: &Calculator,
+    calculator: &mut Calculator,
     odds: &Odds,
     condition: &Condition,
 ) -> Result<[Option<Part>; 2]> {
+    calculator.afford_at_once(50.0 * odds.weights().len() as f64, 0.0)?;
     check_near(calculator, odds, condition)?;
     Ok(odds.split(condition))
 }
+
+/// The faces that meet a condition, if any do, and those that stand.
+type Sides = (Option<Part>, Arc<Odds>);
 
 /// The plain die of a term, which rerolls and explosions roll.
 pub(super) struct Die<'a> {
     pub faces: &'a Faces,
     pub plain: Arc<Odds>,
+    /// After a keep, these are wanted again for each face.
+    sides: RefCell<FxHashMap<Condition, Sides>>,
 }
 
 impl<'a> Die<'a> {
     fn new(calculator: &mut Calculator, faces: &'a Faces) -> Result<Self> {
-        Ok(Self { faces, plain: calculator.die(faces.runs())? })
+        Ok(Self { faces, plain: calculator.die(faces.runs())?, sides: RefCell::default() })
     }
 
-    /// The faces that meet a condition, if any do, and those that stand.
-    pub fn sides(&self, on: &Condition) -> (Option<Part>, Arc<Odds>) {
-        let [going, standing] = self.plain.split(on);
-        (going, standing.expect("a roll that never ends is refused when it is read").1)
+    pub fn sides(&self, on: &Condition) -> Sides {
+        let part = || {
+            let [going, standing] = self.plain.split(on);
+            (going, standing.expect("a roll that never ends is refused when it is read").1)
+        };
+        self.sides.borrow_mut().entry(on.clone()).or_insert_with(part).clone()
     }
 
     /// What a die that shows `shown` adds to the total after `modifiers`, the dice that it

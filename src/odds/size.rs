@@ -37,12 +37,12 @@ impl Size {
     pub fn of(odds: &Odds) -> Self {
         let finite = odds.finite();
         let (low, high) = finite.first().zip(finite.last()).map_or((0, 0), |(a, b)| (a.0, b.0));
-        let gaps = finite.iter().map(|(outcome, _)| outcome.abs_diff(low));
+        let mut gaps = finite.iter().map(|(outcome, _)| outcome.abs_diff(low));
+        let finer = |stride, gap| (stride != 1).then(|| common_stride(stride, gap));
         Self {
             low: low as f64,
             high: high as f64,
-            stride: gaps
-                .fold(0, |stride, gap| if stride == 1 { 1 } else { common_stride(stride, gap) }),
+            stride: gaps.try_fold(0, finer).unwrap_or(1),
             outcomes: odds.weights.len() as f64,
             bits: log2(&odds.total),
         }

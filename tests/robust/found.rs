@@ -33,6 +33,18 @@ fn the_deepest_expression_needs_no_room_on_the_main_stack() {
     assert!(String::from_utf8_lossy(&output.stdout).contains(",1.500000,0.500000,"), "{output:?}");
 }
 
+/// Parting all the faces again for each of them would take hours.
+#[test]
+fn a_reroll_after_a_keep_of_huge_dice_is_reckoned_at_once() {
+    for roll in ["6d300000dl1rr7", "6d300000dl1ro<299999"] {
+        let (code, _, err) = beside(["", ""], &["dist", roll, "--table", "summary"]);
+        assert!(code == 2 && err.contains("--method sampled"), "{roll}: {err}");
+    }
+    // Five dice, each as likely to end on 299,999 as on 300,000.
+    let (_, out, err) = beside(["", ""], &["dist", "6d300000dl1rr<299999", "--table", "summary"]);
+    assert!(out.contains(",1499997.500000,"), "{out}{err}");
+}
+
 #[test]
 fn a_fraction_with_a_very_long_decimal_is_compared() {
     let tiny = format!("1/{}", dashu_int::UBig::ONE << 66_000);
