@@ -3,7 +3,7 @@
 import type { JSX } from "preact";
 import type { Listed, Shelf } from "./answers";
 import { DiceBox } from "./results/dice-box";
-import { keyOf, unsavedAt } from "./state/file";
+import { drafted, keyOf, unsavedAt } from "./state/file";
 import { address, type Place } from "./state/place";
 import { Title } from "./widgets/title";
 
@@ -38,7 +38,12 @@ function Cards(props: { folder: string; kind: Place["kind"]; listed: Listed[] })
 }
 
 export function Home({ shelf }: { shelf: Shelf }): JSX.Element {
-  const { folder, designs, samples } = shelf;
+  const { folder, samples } = shelf;
+  // A draft outlives its file, which may have been renamed or removed.
+  const orphans = drafted(folder)
+    .filter((name) => shelf.designs.every((design) => design.name !== name))
+    .map((name) => ({ name, title: null, model: null, text: null }));
+  const designs = [...shelf.designs, ...orphans];
   return (
     <main class="home">
       <header>

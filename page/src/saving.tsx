@@ -97,6 +97,12 @@ export function Saving({ draft }: { draft: Draft }): JSX.Element {
     const press = (event: KeyboardEvent): void => {
       if (!(event.ctrlKey || event.metaKey) || event.altKey || event.key !== "s") return;
       event.preventDefault();
+      // Some controls, such as names, make their edit only when they are left.
+      const focused = document.activeElement;
+      if (focused instanceof HTMLInputElement) {
+        focused.blur();
+        focused.focus();
+      }
       void save();
     };
     addEventListener("keydown", press);

@@ -55,6 +55,7 @@ export function scenario(name, design, body) {
     const folder = mkdtempSync(join(tmpdir(), "dicewright-"));
     const write = (text, file = "game.toml") => writeFileSync(join(folder, file), text);
     const read = (file = "game.toml") => readFileSync(join(folder, file), "utf8");
+    const remove = () => rmSync(join(folder, "game.toml"));
     write(design);
 
     let server;
@@ -90,7 +91,7 @@ export function scenario(name, design, body) {
     const command = (...args) =>
       execFileSync(binary, args, { cwd: folder, encoding: "utf8", stdio: "pipe" });
     const restart = () => start(new URL(url).port);
-    await body(await open(), { open, read, write, command, stop, restart });
+    await body(await open(), { open, read, write, remove, command, stop, restart });
     assert.deepEqual(faults, []);
   });
 }

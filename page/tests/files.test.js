@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { becomes, control, PAIRS, press, scenario, shows } from "./bench.js";
 
 const worth = (points) => PAIRS.replace("points = 1", `points = ${points}`);
+const HELD = `${PAIRS}\n[loadouts]\nrogue = ["reroll"]\n`;
 const points = (page) => control(page, "Points of pair");
 /** With a pair worth 36 points, a reroll is worth 5. */
 const valued = (page, value) => shows(page, [`reroll,2,0,${value}.000000`]);
@@ -16,6 +17,28 @@ scenario(
     await page.getByText("Saved", { exact: true }).waitFor();
   },
 );
+
+scenario(
+  "saving takes a name that is being typed, and its mentions",
+  HELD,
+  async (page, { read }) => {
+    await control(page, "Name of the ability reroll").fill("tumble");
+    await page.keyboard.press("Control+s");
+    const renamed = HELD.replace("reroll = ", "tumble = ").replace('["reroll"]', '["tumble"]');
+    await becomes(read, renamed);
+  },
+);
+
+scenario("a draft whose file is gone is still listed", PAIRS, async (page, { remove }) => {
+  await points(page).fill("36");
+  await valued(page, 5);
+  remove();
+  await page.getByRole("link", { name: "All designs" }).click();
+  page.on("dialog", (dialog) => dialog.accept());
+  await page.reload();
+  await page.getByRole("link", { name: "game.toml" }).click();
+  await valued(page, 5);
+});
 
 scenario("a file that changes on disk is picked up", PAIRS, async (page, { write }) => {
   await shows(page, ["reroll,2,0,0.138889"]);

@@ -45,6 +45,9 @@ scenario("a goal shows as missed, and then as met", GOAL, async (page) => {
   await becomes(goals, ["Missed worth-it is 0.138889; wanted 4.000000 to 6.000000"]);
   await control(page, "Points of pair").fill("36");
   await becomes(goals, ["Met worth-it is 5.000000; wanted 4.000000 to 6.000000"]);
+  await press(page, "Remove the ability reroll");
+  await page.getByText("The goals can't be judged").waitFor();
+  assert.deepEqual(await goals(), []);
 });
 
 scenario("clicking dice gets the advice of the command", FIVE, async (page, { command }) => {
@@ -91,7 +94,15 @@ scenario("hovering over a chart shows a value", PAIRS, async (page) => {
 const ENDLESS = FIVE.replace("format = 1", 'format = 1\nmethod = "sampled"\nsamples = 300_000_000');
 
 scenario("long work shows progress, and an edit cancels it", ENDLESS, async (page) => {
-  await page.getByRole("progressbar", { name: "Work done" }).waitFor();
+  const working = () => page.getByRole("progressbar", { name: "Work done" }).waitFor();
+  await working();
+  const sizes = await control(page, "Pool sizes").inputValue();
+  await control(page, "Pool sizes").fill("3..1");
+  await page.getByText("The design has an error").waitFor();
+  await becomes(() => page.locator(".result[aria-busy=true]").count(), 0);
+  await control(page, "Pool sizes").fill(sizes);
+  await working();
+  assert.equal(await page.getByText("runs backward").count(), 0);
   await control(page, "Pool sizes").fill("2");
   await control(page, "Method").selectOption("Exact");
   await shows(page, ["reroll,2,0,0.138889"]);

@@ -23,15 +23,16 @@ export function Goals({ answer, quiet }: { answer: Answer; quiet: boolean }): JS
       </li>
     );
   };
+  if (refusal && !quiet) {
+    const message = `the goals can't be judged: ${refusal.message}`;
+    return <Refused refusal={{ message, help: refusal.help }} />;
+  }
   return (
-    <>
-      {refusal && !quiet && <Refused refusal={refusal} />}
-      <Awaited answer={answer}>
-        <ul class="goals" aria-label="Goals" aria-live="polite">
-          {view?.lines.map(goal)}
-          {view && view.total > view.lines.length && <li>The table of goals has the rest.</li>}
-        </ul>
-      </Awaited>
-    </>
+    <Awaited answer={answer}>
+      <ul class="goals" aria-label="Goals" aria-live="polite">
+        {view?.lines.map(goal)}
+        {view && view.total > view.lines.length && <li>The table of goals has the rest.</li>}
+      </ul>
+    </Awaited>
   );
 }

@@ -41,7 +41,9 @@ export function Tables({ draft }: { draft: Draft }): JSX.Element {
     draft.edit({ do: "set", path: ["method"], value: '"sampled"' });
   return (
     <>
-      {hasGoals && <Goals answer={goals} quiet={isBroken || refusal !== null} />}
+      {hasGoals && (
+        <Goals answer={goals} quiet={isBroken || refusal !== null || answer.progress !== null} />
+      )}
       <Tabs
         class="pills"
         label="Tables"

@@ -58,5 +58,7 @@ export function useAnswer(lane: string, asking: Asking | null): Answer {
     return stop;
   }, [lane, wanted, reachable]);
 
-  return { ...reply, settled: reply.to === wanted, progress };
+  // An old refusal holds still between keystrokes, but doesn't stay up through a long run.
+  const refusal = progress === null ? reply.refusal : null;
+  return { ...reply, refusal, settled: reply.to === wanted, progress };
 }

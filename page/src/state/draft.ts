@@ -98,7 +98,13 @@ export class Draft {
     }
     if (renamed.length === 2 && renamed[0] === "builds") {
       const others = this.unticked.value.filter((build) => build !== name);
-      this.unticked.value = others.map((build) => (build === renamed[1] ? name : build));
+      const isOff = others.includes(renamed[1] ?? "");
+      // A baseline still has the build under its old name.
+      const isStale = (build: string): boolean => build === renamed[1] && !this.baseline.value;
+      this.unticked.value = [
+        ...others.filter((build) => !isStale(build)),
+        ...(isOff ? [name] : []),
+      ];
     }
   }
 

@@ -3,8 +3,8 @@
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import type { Stored } from "../answers";
 import { Refusal, server } from "../server";
-import { keep, recall } from "./kept";
-import { address, type Place } from "./place";
+import { keep, keptKeys, recall } from "./kept";
+import { address, type Place, placeAt } from "./place";
 import { announce } from "./status";
 
 export interface Unsaved {
@@ -17,6 +17,14 @@ export interface Unsaved {
 export const keyOf = (folder: string, place: Place): string => `${folder} ${address(place)}`;
 
 export const unsavedAt = (key: string): Unsaved | undefined => recall<Unsaved>(`${key} draft`);
+
+/** The names of the folder's designs of which this tab has a draft. */
+export function drafted(folder: string): string[] {
+  return keptKeys().flatMap((key) => {
+    const place = placeAt(key.split(" ").at(-2) ?? "");
+    return place?.kind === "design" && key === `${keyOf(folder, place)} draft` ? [place.name] : [];
+  });
+}
 
 /** The designs with unsaved changes that this page has had open. */
 const unsaved = new Set<string>();

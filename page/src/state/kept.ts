@@ -14,6 +14,14 @@ export function recall<T>(key: string): T | undefined {
   }
 }
 
+export function keptKeys(): string[] {
+  try {
+    return Object.keys(sessionStorage);
+  } catch {
+    return [];
+  }
+}
+
 /** Keeps `value` under `key`, or with `undefined` forgets it. */
 export function keep(key: string, value: unknown): void {
   try {

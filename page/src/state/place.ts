@@ -11,14 +11,14 @@ export function address({ kind, name }: Place): string {
   return `#${new URLSearchParams({ [kind]: name })}`;
 }
 
-function read(): Place | null {
-  const [kind, name] = [...new URLSearchParams(location.hash.slice(1))][0] ?? [];
+export function placeAt(address: string): Place | null {
+  const [kind, name] = [...new URLSearchParams(address.slice(1))][0] ?? [];
   return (kind === "design" || kind === "sample") && name ? { kind, name } : null;
 }
 
 /** `null` for the list of designs. */
-export const place = signal(read());
+export const place = signal(placeAt(location.hash));
 
 addEventListener("hashchange", () => {
-  place.value = read();
+  place.value = placeAt(location.hash);
 });

@@ -6,6 +6,7 @@
 mod document;
 mod encoding;
 mod lines;
+mod mentions;
 #[cfg(test)]
 mod tests;
 
@@ -55,13 +56,14 @@ pub(crate) fn copy(text: &str, path: &str, new_name: &str) -> Result<String> {
     })
 }
 
-/// Gives a named thing another name, where it stands.
+/// Gives a named thing another name, where it stands and wherever it is mentioned.
 pub(crate) fn rename(text: &str, path: &str, new_name: &str) -> Result<String> {
     edit(text, &format!("{path}=0"), |text, root, setting| {
         if keys(setting).last() != Some(&new_name) {
             check_free(root, setting, new_name)?;
         }
-        document::rename(text, &keys(setting), new_name)
+        let keys = keys(setting);
+        document::rename(&mentions::follow(text, root, &keys, new_name), &keys, new_name)
     })
 }
 

@@ -136,6 +136,27 @@ fn a_new_name_changes_nothing_else() {
 }
 
 #[test]
+fn mentions_follow_a_new_name() {
+    // `@` is where the name is mentioned, and `x` is something else that is spelt like it.
+    for (section, text) in [
+        ("abilities", "loadouts.x = [@, 'y', @]\nfighters.f = { abilities = @, team = 'x' }"),
+        ("abilities", "goals.g.where = { ability = [@], pattern = 'x' }"),
+        ("dice", "pool = { die = @, plus = ['d8', @] }\ndefense.die = @\ntitle = 'x'"),
+        ("fighters", "goals.g.where = { first = @, second = [@, 'y'] }"),
+        ("builds", "goals.g.where.build = @ # 'x'"),
+        ("tiers", "goals.g = { table = 'tiers', column = @ }\ngoals.h.column = 'x'"),
+    ] {
+        let with =
+            |name| format!("{section}.{name} = 1\n{}\n", text.replace('@', &format!("\"{name}\"")));
+        assert_eq!(rename(&with("x"), &format!("{section}.x"), "new").unwrap(), with("new"));
+    }
+    let combo = |name| format!("abilities.{name} = 1\ngoals.g.where.abilities = \"xx + {name}\"\n");
+    assert_eq!(rename(&combo("x"), "abilities.x", "new").unwrap(), combo("new"));
+    let die = rename("dice.x = 1\npool.die = 'X'\n", "dice.x", "y");
+    assert_eq!(die.unwrap(), "dice.y = 1\npool.die = \"y\"\n");
+}
+
+#[test]
 fn line_ends_stay_even_when_mixed() {
     let text = "a = 1\r\nb = 2\n[c]\r\nd = 3";
     assert_eq!(set(text, &["b=5", "c.d=6"]).unwrap(), "a = 1\r\nb = 5\n[c]\r\nd = 6");
