@@ -26,3 +26,10 @@ def number_text(value: object) -> str | None:
     if decimal and isinstance(value, decimal.Decimal):
         return "nan" if value.is_nan() else str(value).replace("Infinity", "inf")
     return None
+
+
+def without_noise(value: object) -> object:
+    """A float less the digits that its arithmetic spoils, so that 0.1 + 0.2 is the score 0.3."""
+    value = plain(value)
+    is_noisy = isinstance(value, float) and not value.is_integer()
+    return float(f"{value:.15g}") if is_noisy else value

@@ -9,7 +9,7 @@ from contextvars import copy_context
 from weakref import WeakSet
 
 from dicewright._messages import refusal, shown
-from dicewright._numbers import number_text
+from dicewright._numbers import number_text, without_noise
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,7 +39,9 @@ class Scorer:
             if self._ending:
                 raise self._ending
             score = self._context.run(self._score, hand)
-            return str(score) if type(score) is int else number_text(score) or repr(score)
+            if type(score) is int:
+                return str(score)
+            return number_text(without_noise(score)) or repr(score)
         finally:
             self._thread = None
 
