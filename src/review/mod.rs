@@ -76,7 +76,13 @@ impl Diff {
             Rules { tolerance: read_tolerance(&tolerance.to_string())?, ..Rules::default() };
         let mut diff = Self::default();
         let grids = [Some(Grid::of("old", old)), Some(Grid::of("new", new))];
-        diff.add(new.name(), grids, &rules)?;
+        if old.name() == new.name() {
+            diff.add(new.name(), grids, &rules)?;
+        } else {
+            let [gone, added] = grids;
+            diff.add(old.name(), [gone, None], &rules)?;
+            diff.add(new.name(), [None, added], &rules)?;
+        }
         Ok(diff)
     }
 

@@ -78,6 +78,10 @@ pub(crate) fn judge(design: &Design, known: &[Table], run: Run) -> Result<Verdic
             None if !design.tables().contains(&goal.table) => {
                 problem.placed(&goal.table_node.place)
             }
+            None => {
+                let message = format!("for the goal `{}`: {}", goal.name, problem.message);
+                Problem { message, ..problem }
+            }
             _ => problem,
         })
     };
