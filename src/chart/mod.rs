@@ -40,7 +40,7 @@ impl Table {
 
 /// Whether a report should draw tables of this kind. The others are read as easily as a chart.
 pub(crate) fn has_chart(kind: Kind) -> bool {
-    !matches!(kind, Kind::Leaders | Kind::Advice | Kind::Changes)
+    !matches!(kind, Kind::Advice | Kind::Changes)
 }
 
 /// The table drawn for a page that has [`stylesheet`], with what changed since `baseline`.
@@ -68,6 +68,7 @@ fn page(table: &Table, baseline: Option<&Table>) -> Page {
         notes: vec!["The table has no numbers to draw.".to_owned()],
         ..Figure::default()
     });
+    figure.setting.extend(table.rules.iter().map(|rule| rule.replace('`', "")));
     if baseline.is_some() && alike.is_none() {
         figure.notes.push("The baseline has other columns, so it isn't shown.".to_owned());
     }

@@ -91,8 +91,12 @@ impl Figure {
         let dimension = &data.dims[series];
         if dimension.len() > 1 {
             self.legend_title.clone_from(&dimension.title);
-            let levels = dimension.levels.iter().enumerate();
-            self.legend.extend(levels.map(|(at, level)| (swatch(Pen(at)), level.text.clone())));
+            for (at, level) in dimension.levels.iter().enumerate() {
+                let mut points = data.points.iter().filter(|point| point.at[series] == at);
+                let is_gone = data.has_baseline && points.all(|point| point.row.is_none());
+                let aside = if is_gone { " (baseline only)" } else { "" };
+                self.legend.push((swatch(Pen(at)), format!("{}{aside}", level.text)));
+            }
         } else if data.others(&[]).contains(&series) {
             self.setting.insert(0, dimension.phrase(0));
         }

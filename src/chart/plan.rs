@@ -23,6 +23,7 @@ pub fn figure(table: &Table, baseline: Option<&Table>, subject: &Subject) -> Opt
     }
     let first = table.varied;
     let varied = (0..first).filter(|&dim| data.len(dim) > 1).collect_vec();
+    data.drop_echoes(&varied, first..table.keys());
     match table.kind {
         Kind::Tiers => data.dims[data.columns].describe_tiers(),
         Kind::StepChecks => {

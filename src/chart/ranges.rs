@@ -66,5 +66,9 @@ pub fn goals(mut data: Data, table: &Table) -> Figure {
     });
     figure.explain(Swatch::Block(Span::OUTER), "wanted");
     figure.explain(Swatch::Block(Span::INNER), "found, lowest to highest");
+    let met = value_column(table, "met");
+    if table.rows().any(|row| met.and_then(|at| row[at].to_bool()) == Some(false)) {
+        figure.explain(Swatch::Block(Span::AMISS), "found, and missed");
+    }
     figure
 }

@@ -84,6 +84,8 @@ pub struct Table {
     pub(crate) title: Option<String>,
     /// What the numbers mean.
     pub(crate) caption: String,
+    /// The lines of the caption that a chart must repeat, as they change what a score is.
+    pub(crate) rules: Vec<String>,
     /// Lines that the terminal view shows above the rows.
     pub(crate) preface: Vec<String>,
     pub(crate) accuracy: Accuracy,
@@ -106,6 +108,7 @@ impl Table {
             kind,
             title: None,
             caption: caption.into(),
+            rules: Vec::new(),
             preface: Vec::new(),
             accuracy: Accuracy::Exact,
             sampling: None,

@@ -33,6 +33,7 @@ pub(super) fn stack(combinations: &Combinations, tables: Vec<Table>) -> Result<T
     let is_shared = |line: &&String| tables.iter().all(|table| table.preface.contains(line));
     let mut stacked = Table {
         preface: first.preface.iter().filter(is_shared).cloned().collect(),
+        rules: first.rules.iter().filter(|rule| holds(&rule.as_str())).cloned().collect(),
         layout,
         columns: combinations.columns().chain(columns.iter().cloned()).collect(),
         varied: combinations.axes.len(),

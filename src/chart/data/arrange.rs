@@ -1,6 +1,7 @@
 //! Ordering, cutting and grouping a chart's points until they fit.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -100,6 +101,16 @@ impl<'a> Data<'a> {
         self.unspoken.extend(others);
         self.dims.push(dimension);
         self.dims.len() - 1
+    }
+
+    /// Passes over the keys that only repeat one of `varied`, as `dice` does `pool.sizes`.
+    pub fn drop_echoes(&mut self, varied: &[Dim], keys: Range<Dim>) {
+        let text = |point: &Point, dim: Dim| &self.dims[dim].levels[point.at[dim]].text;
+        let echoes = |&key: &Dim| {
+            varied.iter().any(|&dim| self.points.iter().all(|it| text(it, key) == text(it, dim)))
+        };
+        let echoes = keys.filter(echoes).collect_vec();
+        self.unspoken.extend(echoes);
     }
 
     /// The dimensions that have none of these roles.

@@ -60,7 +60,11 @@ pub fn heat(mut data: Data, rows: Dim, across: Dim, shading: Shading) -> Figure 
     let fit = (1..=3).rfind(|&panels| panel_width(BODY, panels) >= room + least * count);
     let width = panel_width(BODY, columns(facets.len(), fit.unwrap_or(1)));
     let cell = ((width - room) / count).min(130.0);
+    // Combos may differ only in their middles, so names are wrapped sooner than shortened.
+    let names = names.iter().map(|name| Font::LABEL.wrap(name, room - 8.0, 4)).collect_vec();
+    let tall = |lines: &Vec<String>| lines.len() as f64 * Font::LABEL.line_height();
     let height = if cell > 60.0 && names.len() <= 12 { 32.0 } else { height };
+    let height = names.iter().map(|name| tall(name) + 6.0).fold(height, f64::max);
 
     let (low, high) = extent(data.points.iter().filter_map(|point| point.value));
     let reach = (high - shading.neutral).max(shading.neutral - low).max(1e-9);
@@ -71,8 +75,8 @@ pub fn heat(mut data: Data, rows: Dim, across: Dim, shading: Shading) -> Figure 
         canvas.height = top + height * names.len() as f64 + 4.0;
         canvas.write(&title, (room - 8.0, top - 9.0), HEAD.bold().right(), room - 8.0);
         for (at, name) in names.iter().enumerate() {
-            let y = top + height * (at as f64 + 0.5);
-            canvas.write(name, (room - 8.0, y), Font::LABEL.right(), room - 8.0);
+            let y = top + height * (at as f64 + 0.5) - tall(name) / 2.0;
+            canvas.paragraph(name, (room - 8.0, y), Font::LABEL.right());
         }
         let corner = |point: &Point| {
             (room + cell * point.at[across] as f64, top + height * point.at[rows] as f64)

@@ -98,6 +98,13 @@ fn draw(mut data: Data, x: Dim, series: Dim, is_race: bool) -> Figure {
     }
     if is_race {
         figure.notes.push("The band above the lines names the one that leads.".to_owned());
+        if positions.iter().tuple_windows().any(|(a, b)| b - a > 1.0) {
+            let stops = &data.dims[x].plural;
+            figure.notes.push(format!(
+                "Between the table's {stops}, lines are drawn straight: where they cross, and \
+                 which leads there, isn't worked out."
+            ));
+        }
     }
     if data.points.iter().any(|point| point.was().is_some()) {
         figure.explain(Swatch::Stroke(ghost(Paint::Muted)), "baseline");

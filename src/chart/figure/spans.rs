@@ -32,6 +32,7 @@ pub struct Span {
 impl Span {
     pub const OUTER: Look = Look::fill(Paint::Hue(0)).faded(0.2);
     pub const INNER: Look = Look::fill(Paint::Hue(0));
+    pub const AMISS: Look = Look::fill(Paint::Hue(1));
     pub const DOT: Look = Look::fill(Paint::Paper).outlined(Paint::Ink, 1.5);
 
     fn numbers(&self) -> impl Iterator<Item = f64> + use<> {
@@ -128,7 +129,7 @@ fn draw(canvas: &mut Canvas, plot: &Plot, y: f64, span: &Span, margin: f64) {
         canvas.draw(Shape::lines(arrows), Look::stroke(Paint::Hue(0), 1.8));
     }
     if let Some(ends) = span.inner {
-        let look = if span.is_amiss { Look::fill(Paint::Hue(1)) } else { Span::INNER };
+        let look = if span.is_amiss { Span::AMISS } else { Span::INNER };
         canvas.draw(stretch(plot, y, ends, 5.0).hover(&span.hover), look);
     }
     if let Some(dot) = span.dot {

@@ -2,9 +2,9 @@
 
 use super::reading::Reading;
 use super::table;
-use crate::Table;
 use crate::chart::{Tally, draw, ridgelines, stylesheet};
 use crate::table::Kind;
+use crate::{Design, Options, Table};
 
 fn read(table: &Table) -> Reading {
     Reading::of(&table.chart().unwrap())
@@ -44,6 +44,53 @@ fn bars_are_ranked_in_each_tier_and_reach_their_values() {
     assert_near(across(chart.shape("b, no defense: 3").right), 3.0);
     assert_near(across(chart.shape("c, no defense: −1").left), -1.0);
     assert_near(across(chart.shape("c, no defense: −1").right), 0.0);
+}
+
+fn of_sample(sample: &str, overrides: &[&str], name: &str, vary: &[&str]) -> Reading {
+    let vary = vary.iter().map(|&text| text.to_owned()).collect();
+    let design = Design::sample(sample).unwrap().set(overrides).unwrap();
+    read(&design.table(name, &Options { vary, ..Options::default() }).unwrap())
+}
+
+fn says(chart: &Reading, words: &str) -> usize {
+    chart.texts.iter().filter(|text| text.words.contains(words)).count()
+}
+
+#[test]
+fn a_varied_key_and_the_column_that_repeats_it_are_one_axis() {
+    let chart = of_sample("cribbage", &["pool.sizes=3..4"], "scores", &["defense.dice=0..3"]);
+    let axes = chart.texts.iter().filter(|text| text.words == "defense.dice");
+    assert_eq!((axes.count(), says(&chart, "no defense")), (1, 0));
+}
+
+#[test]
+fn a_chart_says_when_scores_are_chances() {
+    let rules = ["pool.sizes=3..4", "scoring.target=6"];
+    for (name, vary) in [("scores", &[][..]), ("values", &[]), ("scores", &["pool.die=d4,d6"])] {
+        assert_eq!(says(&of_sample("cribbage", &rules, name, vary), "reaching 6"), 1, "{name}");
+    }
+}
+
+#[test]
+fn a_race_says_when_it_skips_acs() {
+    let notes = |acs| says(&of_sample("5e-builds", &[acs], "attacks", &[]), "drawn straight");
+    assert_eq!([notes("ac=[10, 20, 30]"), notes("ac=10..13")], [1, 0]);
+}
+
+#[test]
+fn long_combos_keep_their_middles() {
+    let rows = ["Lucky Charm", "Steady Hand"]
+        .map(|middle| format!(";Blessing of the Wind + {middle} + Summon Lesser Imp,3,0,1,0.5"));
+    let text = format!("abilities,dice,defense,value,synergy{}", rows.concat());
+    let chart = read(&table(Kind::Combos, &text));
+    assert_eq!(["Lucky", "Steady", "…"].map(|words| says(&chart, words)), [1, 1, 0]);
+}
+
+#[test]
+fn a_line_that_only_the_baseline_has_is_listed_as_such() {
+    let old = attacks(&[("a", &[2.0, 1.0]), ("b", &[3.0, 2.0])]);
+    let chart = Reading::of(&draw(&attacks(&[("a", &[2.0, 1.0])]), Some(&old)).unwrap());
+    assert_eq!([says(&chart, "b (baseline only)"), says(&chart, "baseline only")], [1, 1]);
 }
 
 #[test]

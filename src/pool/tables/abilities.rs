@@ -3,7 +3,7 @@
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::{Survey, check_rows, finish, rules_note};
+use super::{Survey, check_rows, finish, of_scores};
 use crate::error::Result;
 use crate::exact::binomial;
 use crate::options::Run;
@@ -30,17 +30,16 @@ fn name(game: &Game, set: &[usize]) -> Cell {
     Cell::text(set.iter().map(|&ability| &game.abilities[ability].name).join(" + "))
 }
 
-fn caption(game: &Game, subject: &str) -> String {
-    format!(
-        "What {subject} adds to the mean score, or takes off it for the defense.{}",
-        rules_note(game)
-    )
+fn of_values(game: &Game, kind: Kind, subject: &str) -> Table {
+    let caption =
+        format!("What {subject} adds to the mean score, or takes off it for the defense.");
+    of_scores(game, kind, &caption)
 }
 
 pub(super) fn values(game: &Game, run: Run) -> Result<Table> {
     let sets = singles(game);
     let survey = Survey::new(game, &game.sizes, &sets, Want::Means, run)?;
-    let table = Table::new(Kind::Values, caption(game, "each ability"));
+    let table = of_values(game, Kind::Values, "each ability");
     let mut sheet = Sheet::new(Table { layout: Layout::Grids, ..table }, run.sampling);
     for ((at, set), ((dice, defense), round)) in
         sets.iter().enumerate().cartesian_product(&survey.rounds)
@@ -74,7 +73,7 @@ pub(super) fn tiers(game: &Game, run: Run) -> Result<Table> {
         layout: Layout::Grid,
         columns,
         preface,
-        ..Table::new(Kind::Tiers, caption(game, "each ability"))
+        ..of_values(game, Kind::Tiers, "each ability")
     };
     let mut sheet = Sheet::with_margins(table, &margins, run.sampling);
 
@@ -120,11 +119,8 @@ pub(super) fn combos(game: &Game, run: Run) -> Result<Table> {
     let combined = sizes().flat_map(|(size, side)| side.iter().copied().combinations(size));
     let combined = combined.sorted_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).collect_vec();
 
-    let caption = format!(
-        "{}\nSynergy is a set's value less those of its members.",
-        caption(game, "each set")
-    );
-    let table = Table { layout: Layout::Grids, ..Table::new(Kind::Combos, caption) };
+    let mut table = Table { layout: Layout::Grids, ..of_values(game, Kind::Combos, "each set") };
+    table.caption += "\nSynergy is a set's value less those of its members.";
     if combined.is_empty() {
         let notes = vec![
             "there are no combos: neither side has two abilities that aren't `base`".to_owned(),
@@ -160,7 +156,7 @@ pub(super) fn combos(game: &Game, run: Run) -> Result<Table> {
 pub(super) fn loadouts(game: &Game, run: Run) -> Result<Table> {
     let sets = game.loadouts.iter().map(|loadout| loadout.value.clone()).collect_vec();
     let survey = Survey::new(game, &game.sizes, &sets, Want::Distributions, run)?;
-    let table = Table::new(Kind::Loadouts, caption(game, "each loadout"));
+    let table = of_values(game, Kind::Loadouts, "each loadout");
     let mut sheet = Sheet::new(table, run.sampling);
     for ((at, loadout), ((dice, defense), round)) in
         game.loadouts.iter().enumerate().cartesian_product(&survey.rounds)

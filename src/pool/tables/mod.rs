@@ -12,7 +12,7 @@ use super::score::Purpose;
 use super::solver::Want;
 use crate::error::{Problem, Result};
 use crate::options::Run;
-use crate::table::{Sheet, check_rows};
+use crate::table::{Kind, Sheet, check_rows};
 use crate::{Accuracy, Table};
 
 struct Offer {
@@ -147,12 +147,15 @@ fn finish(sheet: Sheet, approximate: bool) -> Table {
     table
 }
 
-/// Lines for a caption, on whatever else a reader must know to make sense of the scores.
-fn rules_note(game: &Game) -> String {
+/// A table with no rows, whose caption goes on to whatever else a reader must know to make sense
+/// of the scores.
+fn of_scores(game: &Game, kind: Kind, caption: &str) -> Table {
     let target =
-        game.target.as_ref().map(|target| format!("\nA score is 1 on reaching {target}, else 0."));
+        game.target.as_ref().map(|target| format!("A score is 1 on reaching {target}, else 0."));
     let plus = game.plus.iter().zip(&game.dice).filter(|&(&dice, _)| dice > 0);
     let plus = plus.map(|(dice, die)| format!("{dice} × {}", die.name)).join(", ");
-    let plus = (!plus.is_empty()).then(|| format!("\nBesides its `dice`, every pool has {plus}."));
-    target.into_iter().chain(plus).collect()
+    let plus = (!plus.is_empty()).then(|| format!("Besides its `dice`, every pool has {plus}."));
+    let rules = target.into_iter().chain(plus).collect_vec();
+    let caption = [caption].into_iter().chain(rules.iter().map(String::as_str)).join("\n");
+    Table { rules, ..Table::new(kind, caption) }
 }

@@ -4,7 +4,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 use itertools::Itertools;
 
-use super::{Survey, check_rows, finish, rules_note};
+use super::{Survey, check_rows, finish, of_scores};
 use crate::error::{Problem, Result};
 use crate::options::Run;
 use crate::pool::evaluate::{Question, evaluate};
@@ -16,8 +16,8 @@ use crate::{Cell, Table};
 
 pub(super) fn scores(game: &Game, run: Run) -> Result<Table> {
     let survey = Survey::new(game, &game.sizes, &[], Want::Distributions, run)?;
-    let caption = format!("What an attack scores with base abilities only.{}", rules_note(game));
-    let mut sheet = Sheet::new(Table::new(Kind::Scores, caption), run.sampling);
+    let table = of_scores(game, Kind::Scores, "What an attack scores with base abilities only.");
+    let mut sheet = Sheet::new(table, run.sampling);
     for ((dice, defense), round) in survey.rounds {
         let cells = [Cell::score(dice), Cell::score(defense)]
             .into_iter()
@@ -29,8 +29,12 @@ pub(super) fn scores(game: &Game, run: Run) -> Result<Table> {
 
 pub(super) fn distribution(game: &Game, run: Run) -> Result<Table> {
     let survey = Survey::new(game, &game.sizes, &[], Want::Distributions, run)?;
-    let caption = format!("The chance of each score with base abilities only.{}", rules_note(game));
-    let mut sheet = Sheet::new(Table::new(Kind::ScoreDistribution, caption), run.sampling);
+    let table = of_scores(
+        game,
+        Kind::ScoreDistribution,
+        "The chance of each score with base abilities only.",
+    );
+    let mut sheet = Sheet::new(table, run.sampling);
     for ((dice, defense), round) in survey.rounds {
         for [score, chance, at_least] in round[0].scores().rows() {
             let margin = sheet.chance_margin(&chance);
