@@ -204,6 +204,11 @@ impl Calculator<'_> {
         } else {
             None
         };
+        // Sizes are floats, which can't tell the limit from the numbers just past it.
+        let is_past = |odds: &Odds| odds.within(&(-LARGEST..=LARGEST)).len() < odds.finite().len();
+        if odds.as_ref().is_some_and(is_past) {
+            return Err(too_large());
+        }
         size.bits =
             if self.truncated { size.bits.min(self.precision as f64 + 32.0) } else { size.bits };
         let round = |odds: Odds| if self.truncated { odds.round(self.precision) } else { odds };

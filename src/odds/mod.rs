@@ -231,7 +231,7 @@ fn add_pairs<'a>(
 ) {
     for (a, p) in left {
         for (b, q) in right {
-            if let Some(outcome) = operator.apply(*a, *b) {
+            if let Some(outcome) = operator.apply_freely(*a, *b) {
                 *tally.entry(outcome).or_default() += p * q;
             }
         }

@@ -31,16 +31,22 @@ impl Operator {
     /// `None` if the result passes [`LARGEST`], or means nothing, as one lump less another does.
     #[inline]
     pub fn apply(self, a: i64, b: i64) -> Option<i64> {
+        let is_lump = is_endless(a) || is_endless(b);
+        self.apply_freely(a, b).filter(|result| is_lump || (-LARGEST..=LARGEST).contains(result))
+    }
+
+    /// As [`Self::apply`], for a caller that checks its results against [`LARGEST`] afterwards.
+    #[inline]
+    pub(super) fn apply_freely(self, a: i64, b: i64) -> Option<i64> {
         if is_endless(a) || is_endless(b) {
             return self.apply_endless(a, b);
         }
-        let result = match self {
+        match self {
             Self::Plus => a.checked_add(b),
             Self::Minus => a.checked_sub(b),
             Self::Times => a.checked_mul(b),
             Self::Over => (a * b.signum()).checked_div_euclid(b.abs()),
-        };
-        result.filter(|result| (-LARGEST..=LARGEST).contains(result))
+        }
     }
 
     fn apply_endless(self, a: i64, b: i64) -> Option<i64> {

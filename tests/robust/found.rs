@@ -46,6 +46,25 @@ fn a_reroll_after_a_keep_of_huge_dice_is_reckoned_at_once() {
 }
 
 #[test]
+fn no_outcome_just_past_the_largest_is_dropped() {
+    let summary = |roll| beside(["", ""], &["dist", "--table", "summary", "--", roll]);
+    for roll in [
+        "1000000000000000000,1",
+        "d6+999999999999999995",
+        "-999999999999999995-d6",
+        "d{1,500000000000000001}*2",
+        "2d{1,500000000000000001}",
+        "3d{1,500000000000000001}kh2",
+    ] {
+        let (code, out, err) = summary(roll);
+        assert!(code == 2 && err.contains("10¹⁸"), "{roll}: {out}{err}");
+    }
+    let (_, out, err) = summary("d6+999999999999999994");
+    assert!(out.contains(",999999999999999997.500000,1.707825,"), "{out}{err}");
+    assert!(out.ends_with(",1000000000000000000\n"), "{out}");
+}
+
+#[test]
 fn a_fraction_with_a_very_long_decimal_is_compared() {
     let tiny = format!("1/{}", dashu_int::UBig::ONE << 66_000);
     let files = ["k,v\na,0\n", &format!("k,v\na,{tiny}\n")];
