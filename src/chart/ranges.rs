@@ -51,10 +51,12 @@ pub fn leaders(data: Data, table: &Table) -> Figure {
 /// A panel for each goal, as each has its own scale.
 pub fn goals(mut data: Data, table: &Table) -> Figure {
     let roles = (data.merge(&Vec::from_iter(0..table.varied), "combinations"), data.blank);
+    let met = value_column(table, "met");
+    let is_met = |row: &[Cell]| met.and_then(|at| row[at].to_bool()) == Some(true);
     let mut figure = spans(data, roles, Scales::Separate, |row| {
         let figures = numbers(table, row, ["lowest", "highest", "from", "to"]);
         let [low, high, from, to] = figures.map(|figure| Unit::Plain.full(figure));
-        let is_met = value_column(table, "met").and_then(|at| row[at].to_bool()) == Some(true);
+        let is_met = is_met(row);
         Span {
             outer: Some((figures[2], figures[3])),
             inner: Some((figures[0], figures[1])),
@@ -66,8 +68,7 @@ pub fn goals(mut data: Data, table: &Table) -> Figure {
     });
     figure.explain(Swatch::Block(Span::OUTER), "wanted");
     figure.explain(Swatch::Block(Span::INNER), "found, lowest to highest");
-    let met = value_column(table, "met");
-    if table.rows().any(|row| met.and_then(|at| row[at].to_bool()) == Some(false)) {
+    if !table.rows().all(is_met) {
         figure.explain(Swatch::Block(Span::AMISS), "found, and missed");
     }
     figure

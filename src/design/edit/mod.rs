@@ -59,10 +59,10 @@ pub(crate) fn copy(text: &str, path: &str, new_name: &str) -> Result<String> {
 /// Gives a named thing another name, where it stands and wherever it is mentioned.
 pub(crate) fn rename(text: &str, path: &str, new_name: &str) -> Result<String> {
     edit(text, &format!("{path}=0"), |text, root, setting| {
-        if keys(setting).last() != Some(&new_name) {
+        let keys = keys(setting);
+        if keys.last() != Some(&new_name) {
             check_free(root, setting, new_name)?;
         }
-        let keys = keys(setting);
         document::rename(&mentions::follow(text, root, &keys, new_name), &keys, new_name)
     })
 }
